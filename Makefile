@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: install demo dev test lint build openapi
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements-dev.txt layers/shared/requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hookferry needs Python 3.11 or later.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable . -r layers/shared/requirements.txt -r requirements-dev.txt
+	touch $@
+
+demo: install
+	$(BIN)/hookferry demo
+
+dev: install
+	$(BIN)/hookferry dev $(ARGS)
+
+test: lint
+	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	PYTHONPATH=functions $(BIN)/lint-imports
+
+build:
+	@python3.13 -c '' 2>/dev/null || { echo "make build needs Python 3.13 on the PATH, as python3.13." >&2; exit 1; }
+	@command -v sam >/dev/null || { echo "make build needs the AWS SAM CLI on the PATH, as sam." >&2; exit 1; }
+	sam build
+
+openapi: install
+	$(BIN)/python -m hookferry_cli.openapi
