@@ -1,0 +1,72 @@
+"""The deployment's configuration, checked and laid over the built-in one."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from hookferry.core import clock
+from hookferry.core.errors import ConfigError
+from hookferry.core.profiles import Profile
+from hookferry.core.workspaces import MAX_WEBHOOKS, OPERATOR_WORKSPACE, Workspace
+
+
+class Plan(Struct, frozen=True, forbid_unknown_fields=True):
+    max_webhooks: Annotated[int, Meta(ge=0, le=MAX_WEBHOOKS)]
+    upgrade_to: str | None = None
+    mail_events: tuple[str, ...] = ()
+
+
+class EventType(Struct, frozen=True, forbid_unknown_fields=True):
+    group: str = "Events"
+    description: str = ""
+    example: Any = {}
+
+
+class Config(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    profiles: dict[str, Profile]
+    plans: dict[str, Plan]
+    event_types: dict[str, EventType]
+    test_types: dict[str, EventType]
+    notice_types: dict[str, EventType]
+    default_profile: str
+    default_plan: str
+    allowed_profiles: tuple[str, ...]
+    retention_days: Annotated[int, Meta(ge=1, le=3650)] = 30
+    upgrade_enables: Literal["all", "plan"] = "all"
+    allowed_networks: tuple[Any, ...] = ()
+    """Of `ipaddress` networks."""
+    trusted_certificates: str = ""
+
+    @property
+    def retention(self) -> int:
+        return self.retention_days * clock.DAY
+
+    def profile(self, name: str) -> Profile:
+        if name not in self.profiles:
+            raise ConfigError(
+                f"profiles.{name}: a webhook still uses this profile. Put it back, and hide it "
+                "with allowed_profiles instead."
+            )
+        return self.profiles[name]
+
+    def profile_for_new_webhooks(self, workspace: Workspace) -> str:
+        chosen = workspace.profile
+        return chosen if chosen and chosen in self.allowed_profiles else self.default_profile
+
+    def plan(self, workspace: Workspace) -> Plan:
+        """The workspace's plan, or the default one if its own has left the config file."""
+        return self.plans.get(workspace.plan) or self.plans[self.default_plan]
+
+    def cap(self, workspace: Workspace) -> int:
+        own = workspace.max_webhooks
+        return self.plan(workspace).max_webhooks if own is None else own
+
+    def catalogue(self, workspace_id: str | None) -> Mapping[str, EventType]:
+        """The types that a workspace can subscribe to."""
+        listed = self.notice_types if workspace_id == OPERATOR_WORKSPACE else self.event_types
+        return {**listed, **self.test_types}
+
+
+def one_of(names: Iterable[str]) -> str:
+    return "must be one of " + ", ".join(names)

@@ -1,0 +1,119 @@
+"""Turns the text of `hookferry.toml` into a `Config`. Every error names the key at fault."""
+
+import re
+import ssl
+import tomllib
+from collections.abc import Collection
+from ipaddress import ip_network
+from typing import Any, TypeVar
+
+import msgspec
+
+from hookferry.core.config import Config, EventType, Plan, one_of
+from hookferry.core.errors import ConfigError
+from hookferry.core.events import TYPE_PATTERN
+from hookferry.core.profiles import Duration, Format, Profile
+
+T = TypeVar("T")
+Table = dict[str, Any]
+
+_BUILT_IN_ONLY = ("formats", "test_types", "notice_types")
+
+
+def parse_config(builtin_text: str, own_text: str) -> Config:
+    builtin = tomllib.loads(builtin_text)
+    try:
+        own = tomllib.loads(own_text)
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(f"not valid TOML: {error}") from error
+    for key in _BUILT_IN_ONLY:
+        if key in own:
+            raise ConfigError(f"{key}: unknown key")
+
+    # An empty table names no plans or types, so it does not replace the built-in ones.
+    merged = builtin | {key: value for key, value in own.items() if value != {}}
+    profiles = _profiles(builtin, _convert(own.get("profiles", {}), Table, "profiles"))
+    networks = _convert(merged.pop("allowed_networks", []), list[str], "allowed_networks")
+    del merged["formats"]
+    merged["profiles"] = profiles
+    merged["plans"] = _each(merged["plans"], Plan, "plans")
+    merged["event_types"] = _each(merged["event_types"], EventType, "event_types")
+    merged.setdefault("allowed_profiles", list(profiles))
+
+    config = _convert(merged, Config, "")
+    _check_references(config)
+    _check_certificates(config.trusted_certificates)
+    try:
+        return msgspec.structs.replace(config, allowed_networks=tuple(map(ip_network, networks)))
+    except ValueError as error:
+        raise ConfigError(f"allowed_networks: {error}") from error
+
+
+def _profiles(builtin: Table, own: Table) -> dict[str, Profile]:
+    formats = _each(builtin["formats"], Format, "formats")
+    tables = {name: {"format": formats[name], **builtin["profiles"][name]} for name in formats}
+    for name, value in own.items():
+        key = f"profiles.{name}"
+        table = dict(_convert(value, Table, key))
+        if name in tables:
+            raise ConfigError(f"{key}: this name is built in. Choose another, and use `extends`.")
+        if "format" in table:
+            raise ConfigError(f"{key}.format: unknown key. The format comes from `extends`.")
+        parent = _convert(table.pop("extends", ""), str, f"{key}.extends")
+        _require_member(parent, tables, f"{key}.extends")
+        tables[name] = tables[parent] | table
+    return {name: _profile(table, f"profiles.{name}") for name, table in tables.items()}
+
+
+def _profile(table: Table, key: str) -> Profile:
+    if table.get("disable_after") == "never":
+        table = table | {"disable_after": None}
+    profile = _convert(table, Profile, key)
+    if profile.rotation_overlap and not profile.format.several_signatures:
+        raise ConfigError(f"{key}.rotation_overlap: this format carries only one signature")
+    _require_type_name(profile.test_event, f"{key}.test_event")
+    return profile
+
+
+def _check_references(config: Config) -> None:
+    for name in config.allowed_profiles:
+        _require_member(name, config.profiles, "allowed_profiles")
+    _require_member(config.default_profile, config.allowed_profiles, "default_profile")
+    _require_member(config.default_plan, config.plans, "default_plan")
+    for name, plan in config.plans.items():
+        if plan.upgrade_to is not None:
+            _require_member(plan.upgrade_to, config.plans, f"plans.{name}.upgrade_to")
+    for name in config.event_types:
+        _require_type_name(name, f"event_types.{name}")
+
+
+def _check_certificates(pem: str) -> None:
+    try:
+        if pem:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=pem)
+    except (ssl.SSLError, TypeError) as error:
+        raise ConfigError("trusted_certificates: must be certificates in PEM form") from error
+
+
+def _require_member(name: str, names: Collection[str], key: str) -> None:
+    if name not in names:
+        raise ConfigError(f"{key}: {one_of(names)}, not {name!r}")
+
+
+def _require_type_name(name: str, key: str) -> None:
+    if not re.fullmatch(TYPE_PATTERN, name):
+        raise ConfigError(f"{key}: an event type is letters, digits, _ and -, joined by dots")
+
+
+def _each(tables: object, model: type[T], key: str) -> dict[str, T]:
+    entries = _convert(tables, Table, key).items()
+    return {name: _convert(table, model, f"{key}.{name}") for name, table in entries}
+
+
+def _convert(value: object, model: type[T], key: str) -> T:
+    try:
+        return msgspec.convert(value, model, dec_hook=lambda _, text: Duration.parse(text))
+    except msgspec.ValidationError as error:
+        message, _, path = str(error).partition(" - at `$")
+        where = (key + path.removesuffix("`")).lstrip(".")
+        raise ConfigError(f"{where}: {message}" if where else message) from error

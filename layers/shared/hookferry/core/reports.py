@@ -1,0 +1,20 @@
+"""An abuse report: someone says that a webhook's requests are unwanted."""
+
+from hookferry.core import ids
+from hookferry.core.records import Versioned
+
+
+class AbuseReport(Versioned, frozen=True, kw_only=True):
+    id: str
+    workspace_id: str
+    webhook_id: str
+    delivery_id: str
+    """As the receiver saw it."""
+    host: str
+    message: str | None
+    contact: str | None
+    expires_at: int
+
+    @property
+    def spelled(self) -> str:
+        return ids.spell(self.id, "rep_")

@@ -1,0 +1,106 @@
+"""A webhook: a URL, the events it wants, its secrets and its health."""
+
+from typing import Literal, Self
+
+from hookferry.core import clock, ids
+from hookferry.core.events import Target
+from hookferry.core.records import Record, Versioned
+
+RESTORE_WINDOW = clock.DAY
+MASK = "********"
+
+DisabledReason = Literal["manual", "plan", "failing", "gone", "blocked"]
+MatchValue = str | int | float | bool | None
+
+
+class Secrets(Record, frozen=True, kw_only=True):
+    """All of a webhook that is stored encrypted."""
+
+    secret: str
+    headers: dict[str, str] = {}
+    old_secret: str | None = None
+    old_secret_until: int = 0
+
+    def __repr__(self) -> str:
+        return f"Secrets({MASK})"
+
+    def signing_secrets(self, now: int) -> list[str]:
+        if self.old_secret and now < self.old_secret_until:
+            return [self.secret, self.old_secret]
+        return [self.secret]
+
+    def rotated(self, secret: str, overlap: int, now: int) -> Self:
+        old_secret = self.secret if overlap else None
+        return self.but(secret=secret, old_secret=old_secret, old_secret_until=now + overlap)
+
+
+class Sealed(Record, frozen=True, kw_only=True):
+    key_id: str
+    nonce: bytes
+    ciphertext: bytes
+
+
+class LastTest(Record, frozen=True, kw_only=True):
+    attempt_id: str
+    success: bool
+    status_code: int | None
+    error: str | None
+    duration_ms: int
+    response_excerpt: str
+
+
+class Webhook(Versioned, frozen=True, kw_only=True):
+    id: str
+    tag: int
+    url: str
+    events: list[str]
+    profile: str
+    id_prefix: str
+    sealed: Sealed
+    created_at: int
+    name: str | None = None
+    description: str | None = None
+    header_names: list[str] = []
+    match: dict[str, MatchValue | list[MatchValue]] = {}
+    rate_limit: float | None = None
+    managed_by: str | None = None
+    disabled_reason: DisabledReason | None = None
+    deleted_at: int | None = None
+    failing_since: int | None = None
+    slow: bool = False
+    last_test: LastTest | None = None
+
+    @property
+    def deleted(self) -> bool:
+        return self.deleted_at is not None
+
+    @property
+    def enabled(self) -> bool:
+        """Whether it may get requests."""
+        return self.disabled_reason is None and not self.deleted
+
+    @property
+    def awaits_recovery(self) -> bool:
+        """Whether it was disabled automatically, so that new events are kept for it as skipped."""
+        return self.disabled_reason in ("failing", "gone")
+
+    @property
+    def position(self) -> str:
+        """Sorts webhooks from oldest to newest."""
+        return f"{self.created_at:012x}{self.tag:020x}"
+
+    def healthy(self) -> Self:
+        return self.but(failing_since=None, slow=False)
+
+    def switched_on(self) -> Self:
+        return self.healthy().but(disabled_reason=None)
+
+    def spell(self, id_: str) -> str:
+        return ids.spell(id_, self.id_prefix)
+
+    def owns(self, id_: str) -> bool:
+        """Whether an attempt or delivery is this webhook's, not a namesake's that was deleted."""
+        return ids.tag_of(id_) == self.tag
+
+    def new_target(self) -> Target:
+        return Target(id=ids.new_id(self.tag), webhook_id=self.id, id_prefix=self.id_prefix)

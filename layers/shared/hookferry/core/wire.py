@@ -1,0 +1,85 @@
+"""Fills in a format's body and headers for one attempt."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from hookferry import __version__
+from hookferry.core import clock, ids, signing
+from hookferry.core.attempts import Envelope
+from hookferry.core.events import Event, site_id
+from hookferry.core.javascript import respell
+from hookferry.core.profiles import Format, Profile
+from hookferry.core.webhooks import Webhook
+
+_DATA_SLOT = b"\0"  # JSON escapes it everywhere else, so it marks the place of `data`.
+
+
+def wire_id(format_: Format, webhook: Webhook, attempt_ids: Sequence[str]) -> str:
+    """The id that the receiver sees for the last of a chain's attempts."""
+    return webhook.spell(attempt_ids[-1 if format_.wire_id == "attempt" else 0])
+
+
+def envelope(
+    format_: Format, workspace_id: str, webhook: Webhook, event: Event, attempt_ids: Sequence[str]
+) -> Envelope:
+    """The body around `data`, for the last of a chain's attempts."""
+    content = event.content
+    event_time = clock.rfc3339(event.occurred_at, "seconds", format_.time_zone)
+    values = {
+        "id": wire_id(format_, webhook, attempt_ids),
+        "type": content.type,
+        "data": msgspec.Raw(_DATA_SLOT),
+        "event_id": event.id,
+        "event_time": event_time,
+        "attempt_time": event_time,
+        "site_id": site_id(workspace_id, content),
+        "form": content.context.get("form"),
+        "user_id": content.context.get("user_id"),
+        "webhook_id": webhook.id,
+        "webhook_name": webhook.name,
+    }
+    if len(attempt_ids) > 1:
+        made_at = ids.time_of(attempt_ids[-1])
+        values["attempt_time"] = clock.rfc3339(made_at, "seconds", format_.time_zone)
+        values["previous_attempt_id"] = webhook.spell(attempt_ids[-2])
+        values["first_attempt_id"] = webhook.spell(attempt_ids[0])
+    head, tail = msgspec.json.encode(_filled(format_.body, values)).split(_DATA_SLOT)
+    return Envelope(head=head, tail=tail, javascript_json=format_.javascript_json)
+
+
+def data_for(envelope_: Envelope, event: Event) -> bytes:
+    data = event.content.data
+    return respell(data) if envelope_.javascript_json else data
+
+
+def headers(
+    profile: Profile,
+    signing_secrets: Sequence[str],
+    *,
+    wire_id: str,
+    event_type: str,
+    timestamp: int,
+    body: bytes,
+) -> dict[str, str]:
+    values = {
+        "brand": profile.brand,
+        "version": __version__,
+        "id": wire_id,
+        "type": event_type,
+        "timestamp": timestamp,
+        "signature": signing.sign(profile.format, signing_secrets, wire_id, timestamp, body),
+    }
+    filled = {name: value.format_map(values) for name, value in profile.header_templates.items()}
+    return {"Content-Type": "application/json", **filled}
+
+
+def _filled(template: Mapping[str, Any], values: Mapping[str, object]) -> dict[str, object]:
+    body: dict[str, object] = {}
+    for key, leaf in template.items():
+        if isinstance(leaf, dict):
+            body[key] = _filled(leaf, values)
+        elif not leaf.endswith("?") or leaf[:-1] in values:
+            body[key] = values[leaf.removesuffix("?")]
+    return body

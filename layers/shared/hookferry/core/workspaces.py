@@ -1,0 +1,42 @@
+"""A workspace: one of the operator's customers."""
+
+import secrets
+
+from hookferry.core import ids
+from hookferry.core.records import Record, Versioned
+
+OPERATOR_WORKSPACE = "~operator"
+MAX_WEBHOOKS = 1000
+
+
+class WorkspaceRef(Record, frozen=True, kw_only=True):
+    """Names one life of a workspace. One made again under the same id has another generation."""
+
+    id: str
+    generation: str
+
+
+class Workspace(Versioned, frozen=True, kw_only=True):
+    id: str
+    generation: str
+    stamp: str
+    """A time-ordered id from its creation."""
+    plan: str
+    name: str | None = None
+    max_webhooks: int | None = None
+    profile: str | None = None
+    notify_email: str | None = None
+    webhook_count: int = 0
+    applied_cap: int | None = None
+    """The cap that the webhooks were last fitted to; None while a change is half applied."""
+    blocked_hosts: dict[str, str] = {}
+    """By the id of the webhook that the operator blocked."""
+
+    @property
+    def ref(self) -> WorkspaceRef:
+        return WorkspaceRef(id=self.id, generation=self.generation)
+
+
+def new_workspace(workspace_id: str, plan: str) -> Workspace:
+    generation = secrets.token_urlsafe(9)
+    return Workspace(id=workspace_id, generation=generation, stamp=ids.new_id(), plan=plan)
