@@ -1,0 +1,24 @@
+"""Structured logs and metrics. Neither ever gets a payload, a URL, a response or a secret."""
+
+import logging
+from collections.abc import Mapping
+
+from aws_lambda_powertools import Logger
+from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
+
+from hookferry import settings
+
+logger = Logger(service="hookferry")
+
+# urllib3's warnings quote URLs and what receivers sent.
+logging.getLogger("urllib3").setLevel(logging.ERROR)
+
+
+def emit_metrics(counts: Mapping[str, int]) -> None:
+    """One log line, from which CloudWatch takes the counts. The one dimension is the stack."""
+    metrics = EphemeralMetrics(
+        namespace="hookferry", service=settings.environment().hookferry_stack
+    )
+    for name, count in counts.items():
+        metrics.add_metric(name, MetricUnit.Count, count)
+    metrics.flush_metrics()
