@@ -1,0 +1,126 @@
+"""Sends one POST and reports what came back. A receiver's failure is a value, not an exception."""
+
+import time
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from email.message import Message
+
+import requests
+import urllib3
+
+from hookferry.core.attempts import Error, Reply
+from hookferry.core.urls import Url
+from hookferry.core.webhooks import MASK
+from hookferry.egress import connections
+from hookferry.egress.connections import ConnectError, Exchange
+from hookferry.egress.guard import Guard, RefusedError
+
+EXCERPT_BYTES = 4096
+
+_HEADER_CHARACTERS = 4096
+_BODY_SECONDS = 2
+"""The status has decided by then, so a slow body is not worth the whole deadline."""
+_SHORTEST_HIDDEN = 6
+"""Masking a shorter value, such as `1`, would only garble the answer."""
+
+_FAILURES = (requests.RequestException, urllib3.exceptions.HTTPError, OSError, ConnectError)
+
+
+class Sender:
+    """Sends one batch's requests, from any number of threads."""
+
+    def __init__(self) -> None:
+        connections.trim_pools()
+        self._adapter = connections.adapter()
+        self._guard = Guard()
+
+    def post(
+        self,
+        url: Url,
+        headers: Mapping[str, str],
+        body: bytes,
+        *,
+        timeout: float,
+        connect_timeout: float,
+        hidden: Collection[str],
+    ) -> Reply:
+        """`timeout` runs from DNS to the last byte. An echo of `hidden` is masked."""
+        deadline = time.monotonic() + timeout
+        try:
+            addresses = self._guard.addresses(url, min(timeout, connect_timeout))
+        except RefusedError as refusal:
+            return Reply(error=refusal.error)
+
+        request = requests.PreparedRequest()
+        request.method, request.url, request.body = "POST", url.text, body
+        request.headers = requests.structures.CaseInsensitiveDict(headers)
+        request.headers["Content-Length"] = str(len(body))
+        exchange = Exchange(url, addresses, deadline, connect_timeout)
+        connections.current.set(exchange)
+        try:
+            response = self._send(request, exchange)
+        except _FAILURES as failure:
+            return Reply(error=_classify(failure, exchange))
+        with response:
+            return _reply(response, exchange, hidden)
+
+    def _send(self, request: requests.PreparedRequest, exchange: Exchange) -> requests.Response:
+        try:
+            return self._adapter.send(request, stream=True, timeout=exchange.seconds_left())
+        except requests.ConnectionError:
+            if not exchange.reused:
+                raise
+        # The receiver had closed a pooled connection. That is not its failure.
+        exchange.may_reuse = exchange.reused = False
+        return self._adapter.send(request, stream=True, timeout=exchange.seconds_left())
+
+
+def _classify(failure: Exception, exchange: Exchange) -> Error:
+    if isinstance(failure, ConnectError):
+        return "connect"
+    if isinstance(failure, requests.Timeout) or time.monotonic() >= exchange.deadline:
+        return "timeout"
+    return "tls" if isinstance(failure, requests.exceptions.SSLError) else "protocol"
+
+
+def _reply(response: requests.Response, exchange: Exchange, hidden: Collection[str]) -> Reply:
+    secrets = sorted((text for text in hidden if len(text) >= _SHORTEST_HIDDEN), key=len)
+
+    def masked(text: str) -> str:
+        for secret in reversed(secrets):
+            text = text.replace(secret, MASK)
+        return text
+
+    headers, room = {}, _HEADER_CHARACTERS
+    for name, value in response.headers.items():
+        if len(name) + len(value) <= room:
+            headers[name.lower()] = masked(value)
+            room -= len(name) + len(value)
+
+    # Reading on past the excerpt's end lets a secret that straddles it be recognised.
+    exchange.deadline = min(exchange.deadline, time.monotonic() + _BODY_SECONDS)
+    start = _read(response.raw, EXCERPT_BYTES + (len(secrets[-1]) if secrets else 0))
+    for secret in reversed(secrets):
+        start = start.replace(secret.encode(), MASK.encode().ljust(len(secret), b"*"))
+    body = _decode(start[:EXCERPT_BYTES], headers.get("content-type", ""))
+    return Reply(status_code=response.status_code, headers=headers, body=body)
+
+
+def _read(raw: urllib3.HTTPResponse, limit: int) -> bytes:
+    start = b""
+    with suppress(*_FAILURES):
+        while len(start) < limit and (part := raw.read1(limit - len(start), decode_content=True)):
+            start += part
+    return start
+
+
+def _decode(body: bytes, content_type: str) -> str:
+    if not body:
+        return ""
+    header = Message()
+    header["content-type"] = content_type
+    try:
+        # Some codecs yield lone surrogates, which could not be stored.
+        return body.decode(header.get_content_charset("utf-8"), "replace").encode().decode()
+    except (LookupError, ValueError):
+        return body.decode(errors="replace")
