@@ -1,0 +1,1 @@
+"""The worker: turns queued orders into attempts."""

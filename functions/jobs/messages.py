@@ -1,0 +1,88 @@
+"""Tells people what happened: mail for a workspace, notices for the operator."""
+
+import json
+
+import msgspec
+
+from hookferry import mail
+from hookferry.core import clock, ids
+from hookferry.core.errors import Problem
+from hookferry.core.events import Content, Event, Mail
+from hookferry.core.jobs import Job, MailDisabled, MailEvent, Notice
+from hookferry.core.urls import parse_url
+from hookferry.core.workspaces import Workspace
+from hookferry.flows.publish import Draft, publish
+from hookferry.store import changes, events, webhooks, workspaces
+from hookferry.telemetry import logger
+
+_CAUSES = {
+    "failing": "Its deliveries have been failing, with no success, since {since}.",
+    "gone": "Its server answered 410 Gone.",
+}
+
+
+def mail_event(workspace: Workspace, task: MailEvent) -> None:
+    event = events.get_readable(workspace.ref, task.event_id)
+    if not (event and event.mail and event.mail.state == "pending"):
+        return
+    # A visitor's words go only into the plain text, never into a header.
+    subject = f"New {event.content.type} for {workspace.id}"
+    reason = mail.send(workspace.notify_email, subject, _describe(event))
+    _note_mail(workspace, event.id, Mail(state="not_sent" if reason else "sent", reason=reason))
+
+
+def mail_disabled(workspace: Workspace, task: MailDisabled) -> None:
+    webhook = webhooks.get(workspace.ref, task.webhook_id)
+    if not (webhook and webhook.disabled_reason in _CAUSES):
+        return
+    since = clock.rfc3339(webhook.failing_since or clock.now(), "seconds")
+    # Only the host, because a path or query often holds a token.
+    text = (
+        f"Your webhook {webhook.id} to {parse_url(webhook.url).host} was disabled.\n"
+        f"{_CAUSES[webhook.disabled_reason].format(since=since)}\n\n"
+        "New events are being kept for it. Once the server works again, enable the webhook in the "
+        "dashboard and choose Recover to receive what it missed.\n"
+    )
+    subject = f"A webhook of {workspace.id} was disabled"
+    if mail.send(workspace.notify_email, subject, text) == "rejected":
+        logger.warning("SES rejected a mail", workspace=workspace.id)
+
+
+def publish_notice(job: Job, task: Notice) -> None:
+    roster = workspaces.get_roster(job.workspace.id)
+    if roster is None:
+        return
+    data = msgspec.json.encode(task.data)
+    content = Content(type=task.event_type, data=data, occurred_at=ids.time_of(job.id))
+    # The job's id makes a repeated step a duplicate.
+    (result,) = publish([Draft(roster, f"notice_{job.id}", content)])
+    if isinstance(result, Problem) and result.code == "unavailable":
+        raise result
+
+
+@changes.until_no_conflict
+def _note_mail(workspace: Workspace, event_id: str, outcome: Mail) -> None:
+    if event := events.get_readable(workspace.ref, event_id):
+        changes.commit(events.put(workspace.ref, event.but(mail=outcome)))
+
+
+def _describe(event: Event) -> str:
+    data = json.loads(event.content.data, parse_int=str, parse_float=str)
+    form = event.content.context.get("form")
+    heading = [f"Received: {clock.rfc3339(event.occurred_at, 'seconds')}", f"Event: {event.id}"]
+    fields = _outline({"Form": form}) if form else []
+    text = "\n".join([*heading, *fields, "", *_outline(data), ""])
+    return text.encode(errors="replace").decode()  # Half an emoji cannot be sent.
+
+
+def _outline(value: object) -> list[str]:
+    """Each value is indented under its name, so that none can pass for a line of ours."""
+    if isinstance(value, dict):
+        return [
+            line
+            for name, item in value.items()
+            for line in (" ".join(name.split()) + ":", *("    " + one for one in _outline(item)))
+        ]
+    if isinstance(value, list):
+        return [line for item in value for line in _outline(item)]
+    return (value if isinstance(value, str) else json.dumps(value)).splitlines()

@@ -1,0 +1,74 @@
+"""A step of recover or replay: count what has ended, pick more, store the picks, start them."""
+
+from hookferry import queues
+from hookferry.core import clock
+from hookferry.core.deliveries import Chain
+from hookferry.core.jobs import Job, Pick, Recover, Replay
+from hookferry.core.webhooks import Webhook
+from hookferry.core.workspaces import WorkspaceRef
+from hookferry.store import changes, jobs, log, webhooks
+from hookferry.threads import side_by_side
+from jobs import recover, replay
+
+MAX_FAILURES_IN_A_ROW = 20
+
+_MOST_OUTSTANDING = 100
+_LONGEST_PAUSE = 30 * clock.SECOND
+
+
+def step(job: Job, task: Recover | Replay) -> Job:
+    webhook = webhooks.get(job.workspace, task.webhook_id)
+    task = _tallied(job.workspace, task)
+    if not (webhook and webhook.tag == task.webhook_tag and webhook.enabled):
+        return job.but(task=task).ended("stopped", clock.now(), "webhook_disabled")
+    if not task.all_picked and (room := _room(task)) > 0:
+        if isinstance(task, Recover):
+            task = recover.pick(job.workspace, webhook, task, room)
+        else:
+            task = replay.pick(job.workspace, webhook, task, room)
+
+    if task.all_picked and not task.outstanding:
+        total = task.succeeded + task.failed + task.passed_over
+        return job.but(task=task.but(total=total)).ended("done", clock.now())
+    if task.failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
+        return job.but(task=task).ended("stopped", clock.now(), "receiver_failing")
+
+    if unstarted := [pick for pick in task.outstanding if not pick.started]:
+        # Stored first, so that a step which dies here is taken up with the same picks.
+        job = changes.commit(jobs.put(job.but(task=task)))
+        chains = side_by_side(lambda pick: _start(job, webhook, pick), unstarted)
+        queues.wake(filter(None, chains))
+        task = task.but(outstanding=[pick.but(started=True) for pick in task.outstanding])
+    pause = min(clock.SECOND * (1 + task.idle_steps), _LONGEST_PAUSE) if task.outstanding else 0
+    return job.next_step(task, clock.now(), pause)
+
+
+def _tallied(workspace: WorkspaceRef, task: Recover | Replay) -> Recover | Replay:
+    deliveries = log.get_deliveries(workspace, [pick.delivery_id for pick in task.outstanding])
+    waiting = []
+    for pick in task.outstanding:
+        delivery = deliveries.get(pick.delivery_id)
+        if delivery and delivery.state == "succeeded":
+            task = task.but(succeeded=task.succeeded + 1, failures_in_a_row=0)
+        elif delivery and len(delivery.attempt_ids) > pick.attempts_before:
+            task = task.but(failed=task.failed + 1, failures_in_a_row=task.failures_in_a_row + 1)
+        elif not pick.started or (delivery and delivery.in_progress):
+            waiting.append(pick)
+        else:
+            task = task.but(passed_over=task.passed_over + 1)
+    idle = waiting and len(waiting) == len(task.outstanding)
+    return task.but(outstanding=waiting, idle_steps=task.idle_steps + 1 if idle else 0)
+
+
+def _room(task: Recover | Replay) -> int:
+    """Successes widen the stream. While it fails, it holds no more than would stop the job."""
+    if task.failures_in_a_row:
+        limit = MAX_FAILURES_IN_A_ROW - task.failures_in_a_row
+    else:
+        limit = min(MAX_FAILURES_IN_A_ROW + task.succeeded, _MOST_OUTSTANDING)
+    return limit - len(task.outstanding)
+
+
+def _start(job: Job, webhook: Webhook, pick: Pick) -> Chain | None:
+    start = recover.start if isinstance(job.task, Recover) else replay.start
+    return start(job, webhook, pick)

@@ -1,0 +1,126 @@
+"""Accepting events: store each with its deliveries' ids, then queue those."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from hookferry import aws, mail, queues, settings
+from hookferry.core import clock, matching
+from hookferry.core.errors import Problem
+from hookferry.core.events import Content, Event, Mail, new_event
+from hookferry.core.jobs import Job, MailEvent, new_job
+from hookferry.core.schedule import LEASE
+from hookferry.store import changes, events, jobs, table
+from hookferry.store.workspaces import Roster
+from hookferry.telemetry import logger
+from hookferry.threads import side_by_side
+
+
+@dataclass(frozen=True)
+class Draft:
+    roster: Roster
+    event_id: str | None
+    content: Content
+
+
+@dataclass(frozen=True)
+class Accepted:
+    event: Event
+    duplicate: bool
+    mail_job: Job | None = None
+
+
+def publish(drafts: list[Draft]) -> list[Accepted | Problem]:
+    """One result per draft, in order. `Accepted` means stored and queued."""
+    results = _store_all(drafts)
+    parcels = [
+        _parcels(draft, result) if isinstance(result, Accepted) else []
+        for draft, result in zip(drafts, results, strict=True)
+    ]
+    unsent = queues.send_orders(parcel for some in parcels for parcel in some)
+    queues.wake(r.mail_job for r in results if isinstance(r, Accepted) and r.mail_job)
+    return [
+        _unavailable() if any(parcel.order in unsent for parcel in some) else result
+        for result, some in zip(results, parcels, strict=True)
+    ]
+
+
+def _store_all(drafts: list[Draft]) -> list[Accepted | Problem]:
+    # Stamped before the threads start, so that a batch's events keep their order in the logs.
+    fresh = [_routed(draft) for draft in drafts]
+    # Drafts that share an id take turns, so that the first in the batch is the one that counts.
+    turns: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for index, (draft, event) in enumerate(zip(drafts, fresh, strict=True)):
+        turns[draft.roster.workspace.id, event.id].append(index)
+    results: dict[int, Accepted | Problem] = {}
+
+    def store_in_turn(indexes: list[int]) -> None:
+        for index in indexes:
+            try:
+                results[index] = _store(drafts[index].roster, fresh[index])
+            except Problem as problem:
+                results[index] = problem
+            except (*aws.AWS_ERRORS, table.BusyError):
+                logger.exception("Could not store an event")
+                results[index] = _unavailable()
+
+    side_by_side(store_in_turn, turns.values())
+    return [results[index] for index in range(len(drafts))]
+
+
+def _routed(draft: Draft) -> Event:
+    config, workspace = settings.config(), draft.roster.workspace
+    event = new_event(draft.event_id, draft.content, config.retention)
+    event = matching.routed(workspace.id, event, draft.roster.webhooks)
+    if draft.content.type not in config.plan(workspace).mail_events:
+        return event
+    reason = "spam" if draft.content.spam else mail.obstacle(workspace.notify_email)
+    return event.but(mail=Mail(state="not_sent" if reason else "pending", reason=reason))
+
+
+@changes.until_no_conflict
+def _store(roster: Roster, event: Event) -> Accepted:
+    workspace = roster.workspace.ref
+    wants_mail = event.mail is not None and event.mail.state == "pending"
+    job = new_job(workspace, MailEvent(event_id=event.id), clock.now()) if wants_mail else None
+    try:
+        changes.commit(events.put(workspace, event), *([jobs.put(job)] if job else []))
+    except changes.ConflictError:
+        earlier = events.get(workspace, event.id)
+        if earlier is None:  # It expired just now.
+            raise
+        return _repeat_of(earlier, event)
+    return Accepted(event, duplicate=False, mail_job=job)
+
+
+def _repeat_of(earlier: Event, event: Event) -> Accepted:
+    if earlier.erased:
+        raise Problem("erased", "An event with this id was erased, and its id stays taken.")
+    if earlier.content != event.content:
+        raise Problem(
+            "id_conflict", "An event with this id and other content exists. Give this one a new id."
+        )
+    return Accepted(earlier, duplicate=True)
+
+
+def _parcels(draft: Draft, accepted: Accepted) -> list[queues.Parcel]:
+    # A repeat is queued too, as the first call may have died before it queued. The delay keeps it
+    # from overlapping the first send; the worker then finds the outcome and sends nothing.
+    delay_seconds = LEASE // clock.SECOND if accepted.duplicate else 0
+    slow = {webhook.id for webhook in draft.roster.webhooks if webhook.slow}
+    event = accepted.event
+    return [
+        queues.Parcel(
+            queue="retries" if target.webhook_id in slow else "deliveries",
+            workspace=draft.roster.workspace.ref,
+            order=queues.Order(event.id, target.webhook_id, target.id),
+            data_size=len(event.content.data),
+            delay_seconds=delay_seconds,
+        )
+        for target in event.first_targets
+    ]
+
+
+def _unavailable() -> Problem:
+    return Problem(
+        "unavailable", "The event may not have been accepted. Publish it again with the same id."
+    )
