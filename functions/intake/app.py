@@ -1,0 +1,69 @@
+"""The publishing routes."""
+
+from typing import Any
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from hookferry.api import problems
+from hookferry.api.auth import Access
+from hookferry.api.resolver import MEBIBYTE, WORKSPACE, Api
+from hookferry.core.errors import Problem
+from hookferry.flows.publish import Accepted, Draft, publish
+from hookferry.store.workspaces import Roster
+from hookferry.threads import side_by_side
+from intake import parsing
+from intake.models import BatchAccepted, BatchIn, BatchOut, EventIn, EventOut
+
+api = Api()
+
+
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    return api.handle(event, context)
+
+
+@api.endpoint(f"POST {WORKSPACE}/events", Access.PUBLISH, status=202, raw_body=EventIn)
+def publish_event() -> EventOut:
+    """Publish an event
+    202 means stored and queued. Give an `id`, or an `Idempotency-Key` header, to make the call safe
+    to repeat.
+    """
+    event_id, content = parsing.single(api.call.body, api.call.header("idempotency-key"))
+    (result,) = publish([Draft(api.call.roster(), event_id, content)])
+    if isinstance(result, Problem):
+        raise result
+    return EventOut.of(result)
+
+
+@api.endpoint("POST /v1/events/batch", Access.PUBLISH, max_body=4 * MEBIBYTE, raw_body=BatchIn)
+def publish_batch() -> BatchOut:
+    """Publish up to 100 events
+    Each result has the status that its event would have got alone.
+    """
+    entries = parsing.batch(api.call.body)
+    workspace_ids = list({entry.workspace for entry in entries if not isinstance(entry, Problem)})
+    rosters = dict(zip(workspace_ids, side_by_side(_roster, workspace_ids), strict=True))
+    drafts = [_draft(entry, rosters) for entry in entries]
+    published = iter(publish([draft for draft in drafts if isinstance(draft, Draft)]))
+    results = [next(published) if isinstance(draft, Draft) else draft for draft in drafts]
+    return BatchOut(results=[_present(result) for result in results])
+
+
+def _roster(workspace_id: str) -> Roster | Problem:
+    try:
+        api.call.caller.require_reach(workspace_id)
+        return api.call.roster(workspace_id)
+    except Problem as problem:
+        return problem
+
+
+def _draft(entry: parsing.Entry | Problem, rosters: dict[str, Roster | Problem]) -> Draft | Problem:
+    if isinstance(entry, Problem):
+        return entry
+    roster = rosters[entry.workspace]
+    return roster if isinstance(roster, Problem) else Draft(roster, entry.event_id, entry.content)
+
+
+def _present(result: Accepted | Problem) -> BatchAccepted | problems.ProblemOut:
+    if isinstance(result, Problem):
+        return problems.describe(result)
+    return BatchAccepted(status=202, **dict(EventOut.of(result)))

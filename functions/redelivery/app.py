@@ -1,0 +1,93 @@
+"""The routes that send deliveries again."""
+
+from typing import Any
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from hookferry import queues
+from hookferry.api.auth import Access
+from hookferry.api.log_views import DeliveryOut
+from hookferry.api.resolver import WEBHOOK, WORKSPACE, Api
+from hookferry.core import clock
+from hookferry.core.deliveries import Delivery, in_progress, require_enabled
+from hookferry.core.errors import not_found
+from hookferry.core.jobs import Job, Recover, Replay, Resend, new_job
+from hookferry.flows import chains
+from hookferry.store import changes, jobs
+from redelivery.models import JobOut, RecoverIn, ReplayIn
+
+api = Api()
+
+
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    return api.handle(event, context)
+
+
+@api.endpoint(f"POST {WEBHOOK}/deliveries/{{delivery}}/redeliver", Access.MANAGE, status=202)
+def redeliver() -> DeliveryOut:
+    """Send a delivery again
+    Takes the id of the delivery or of any of its attempts, and sends to the webhook's current URL.
+    """
+    workspace, webhook = api.call.webhook()
+    delivery, event = api.call.delivery(workspace, webhook)
+    try:
+        chain = chains.redeliver(workspace.ref, webhook, delivery, event)
+    except changes.ConflictError as conflict:
+        # Reading again could find that attempt already over, and so make two of racing calls.
+        raise in_progress() from conflict
+    queues.wake([chain], chain_queue="retries" if webhook.slow else "deliveries")
+    return DeliveryOut.of(webhook, Delivery.of_chain(chain))
+
+
+@api.endpoint(f"POST {WEBHOOK}/recover", Access.MANAGE, status=202)
+def recover(body: RecoverIn) -> JobOut:
+    """Redeliver every failed or skipped delivery since a time"""
+    return _start(Recover, since=body.since, until=body.until)
+
+
+@api.endpoint(f"POST {WEBHOOK}/replay", Access.OPERATOR, status=202)
+def replay(body: ReplayIn) -> JobOut:
+    """Send stored events that the webhook never received, as new deliveries"""
+    if body.event_ids is None:
+        return _start(Replay, since=body.since or 0, until=body.until)
+    event_ids = list(dict.fromkeys(body.event_ids))
+    return _start(Replay, since=0, until=None, event_ids=event_ids, total=len(event_ids))
+
+
+@api.endpoint(f"GET {WORKSPACE}/jobs/{{job}}", Access.READ)
+def get_job() -> JobOut:
+    """Read a job's progress"""
+    return JobOut.of(*_job())
+
+
+@api.endpoint(f"DELETE {WORKSPACE}/jobs/{{job}}", Access.MANAGE_OR_OPERATOR)
+@changes.until_no_conflict
+def cancel_job() -> JobOut:
+    """Cancel a job
+    The deliveries that it has already started, 100 at most, still go out.
+    """
+    job, task = _job()
+    if isinstance(task, Replay):
+        api.call.caller.require(Access.OPERATOR)
+    if job.state == "running":
+        job = changes.commit(jobs.put(job.ended("cancelled", clock.now())))
+    return JobOut.of(job, task)
+
+
+def _start(kind: type[Recover | Replay], *, until: int | None, **fields: Any) -> JobOut:
+    workspace, webhook = api.call.webhook()
+    require_enabled(webhook)
+    now = clock.now()
+    # What comes after the call is not the job's business, or it might never end.
+    end = now + 1 if until is None else min(until, now + 1)
+    task = kind(webhook_id=webhook.id, webhook_tag=webhook.tag, until=end, **fields)
+    job = changes.commit(jobs.put(new_job(workspace.ref, task, now)))
+    queues.wake([job])
+    return JobOut.of(job, task)
+
+
+def _job() -> tuple[Job, Resend]:
+    job = jobs.get(api.call.workspace().ref, api.call.our_id("job"))
+    if job is None or not isinstance(job.task, Resend):
+        raise not_found("job")
+    return job, job.task

@@ -1,0 +1,59 @@
+"""The bodies of the recover, replay and job routes."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from hookferry.api.fields import Body, Id, Time, TimeOut
+from hookferry.core import ids
+from hookferry.core.jobs import Job, JobState, Recover, Resend
+
+
+class RecoverIn(Body):
+    since: Time
+    until: Time | None = Field(default=None, description="Exclusive. By default, now.")
+
+
+class ReplayIn(Body):
+    since: Time | None = None
+    until: Time | None = None
+    event_ids: Annotated[list[Id], Field(min_length=1, max_length=1000)] | None = None
+
+    @model_validator(mode="after")
+    def _one_way_to_choose(self) -> Self:
+        by_time = self.since is not None
+        if by_time == (self.event_ids is not None) or (self.until is not None and not by_time):
+            raise ValueError("give either since, with until if you like, or event_ids")
+        return self
+
+
+class JobOut(BaseModel):
+    id: str
+    kind: Literal["recover", "replay"]
+    webhook_id: str
+    state: JobState
+    stop_reason: str | None = Field(description="`receiver_failing` or `webhook_disabled`.")
+    total: int | None = Field(description="An estimate until the job is done; null until counted.")
+    succeeded: int
+    failed: int
+    passed_over: int = Field(description="Looked at, and found not to need sending.")
+    in_flight: int
+    created_at: TimeOut
+    finished_at: TimeOut | None
+
+    @classmethod
+    def of(cls, job: Job, task: Resend) -> Self:
+        return cls(
+            id=ids.spell(job.id, "job_"),
+            kind="recover" if isinstance(task, Recover) else "replay",
+            webhook_id=task.webhook_id,
+            state=job.state,
+            stop_reason=job.stop_reason,
+            total=task.total,
+            succeeded=task.succeeded,
+            failed=task.failed,
+            passed_over=task.passed_over,
+            in_flight=len(task.outstanding),
+            created_at=ids.time_of(job.id),
+            finished_at=job.finished_at,
+        )

@@ -1,0 +1,127 @@
+"""The routes that manage webhooks and describe the deployment."""
+
+from typing import Annotated, Any
+
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from hookferry import settings
+from hookferry.api.auth import Access
+from hookferry.api.fields import Page, PageQuery
+from hookferry.api.log_views import AttemptDetail
+from hookferry.api.resolver import MEBIBYTE, WEBHOOK, WORKSPACE, Api
+from hookferry.store import paging
+from webhooks import manage, trial, verification
+from webhooks.discovery import EventTypeOut, Me, ProfileOut
+from webhooks.models import (
+    RotateIn,
+    SecretOut,
+    TestIn,
+    WebhookCreated,
+    WebhookIn,
+    WebhookOut,
+    WebhookPatch,
+)
+
+api = Api()
+
+
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    return api.handle(event, context)
+
+
+@api.endpoint(f"POST {WORKSPACE}/webhooks", Access.MANAGE, status=201)
+def create_webhook(body: WebhookIn) -> WebhookCreated:
+    """Create a webhook
+    Its secret is shown only in this answer.
+    """
+    webhook, secret = manage.create(api.call, body)
+    return WebhookCreated(secret=secret, **dict(WebhookOut.of(webhook)))
+
+
+@api.endpoint(f"GET {WORKSPACE}/webhooks", Access.READ)
+def list_webhooks(query: Annotated[PageQuery, Query()]) -> Page[WebhookOut]:
+    """List a workspace's webhooks, oldest first"""
+    cursor = query.cursor or ""
+    rest = [w for w in api.call.roster().webhooks if not w.deleted and w.position > cursor]
+    listed = rest[: query.limit]
+    next_cursor = listed[-1].position if len(rest) > query.limit else None
+    return Page[WebhookOut].of(paging.Page(listed, next_cursor), WebhookOut.of)
+
+
+@api.endpoint(f"GET {WEBHOOK}", Access.READ)
+def get_webhook() -> WebhookOut:
+    """Read a webhook"""
+    _, webhook = api.call.webhook()
+    return WebhookOut.of(webhook)
+
+
+@api.endpoint(f"PATCH {WEBHOOK}", Access.MANAGE)
+def change_webhook(body: WebhookPatch) -> WebhookOut:
+    """Change, enable or disable a webhook
+    What is left out stays. `headers` merge by name, and null removes one.
+    """
+    return WebhookOut.of(manage.change(api.call, body))
+
+
+@api.endpoint(f"DELETE {WEBHOOK}", Access.MANAGE, status=204)
+def delete_webhook() -> None:
+    """Delete a webhook
+    It can be restored for 24 hours.
+    """
+    manage.delete(api.call)
+
+
+@api.endpoint(f"POST {WEBHOOK}/restore", Access.MANAGE)
+def restore_webhook() -> WebhookOut:
+    """Bring back a deleted webhook with its secret and log
+    With no free place in the plan, it comes back disabled.
+    """
+    return WebhookOut.of(manage.restore(api.call))
+
+
+@api.endpoint(f"POST {WEBHOOK}/rotate-secret", Access.MANAGE)
+def rotate_secret(body: RotateIn) -> SecretOut:
+    """Replace the signing secret"""
+    return SecretOut(secret=manage.rotate_secret(api.call, body.overlap_seconds))
+
+
+@api.endpoint(f"POST {WEBHOOK}/test", Access.MANAGE)
+def test_webhook(body: TestIn) -> AttemptDetail:
+    """Send one signed, logged test request and wait for its outcome"""
+    return trial.send_test(*api.call.webhook(), body.type)
+
+
+@api.endpoint(f"GET {WEBHOOK}/verification-kit", Access.READ)
+def get_verification_kit() -> verification.Kit:
+    """How to verify this webhook's requests, with receivers to copy"""
+    _, webhook = api.call.webhook()
+    return verification.kit(webhook)
+
+
+@api.endpoint(f"POST {WEBHOOK}/verify", Access.READ, max_body=2 * MEBIBYTE)
+def verify_signature(body: verification.VerifyIn) -> verification.VerifyOut:
+    """Check the signature of a request that a receiver got"""
+    return verification.verify(*api.call.webhook(), body)
+
+
+@api.endpoint("GET /v1/event-types", Access.SIGNED_IN)
+def list_event_types() -> Page[EventTypeOut]:
+    """List the event types that a webhook can subscribe to"""
+    own = api.call.own_workspace()
+    catalogue = settings.config().catalogue(own.id if own else None)
+    return Page[EventTypeOut](items=[EventTypeOut.of(*entry) for entry in catalogue.items()])
+
+
+@api.endpoint("GET /v1/profiles", Access.SIGNED_IN)
+def list_profiles() -> Page[ProfileOut]:
+    """List the profiles that a new webhook can have"""
+    api.call.own_workspace()
+    names = settings.config().allowed_profiles
+    return Page[ProfileOut](items=[ProfileOut.of(name) for name in names])
+
+
+@api.endpoint("GET /v1/me", Access.SIGNED_IN)
+def get_me() -> Me:
+    """Describe the credential"""
+    return Me.of(api.call.caller, api.call.own_workspace())

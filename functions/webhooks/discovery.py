@@ -1,0 +1,94 @@
+"""What a client can learn about the deployment and about its own credential."""
+
+from typing import Any, Literal, Self, get_args
+
+from pydantic import BaseModel, Field
+
+from hookferry import settings
+from hookferry.api.auth import Caller
+from hookferry.api.fields import TimeOut
+from hookferry.api.workspace_views import WorkspaceOut
+from hookferry.core import clock
+from hookferry.core.config import EventType
+from hookferry.core.credentials import Role, Scope
+from hookferry.core.workspaces import Workspace
+
+
+class EventTypeOut(BaseModel):
+    name: str
+    group: str
+    description: str
+    example: Any
+
+    @classmethod
+    def of(cls, name: str, listed: EventType) -> Self:
+        return cls(
+            name=name, group=listed.group, description=listed.description, example=listed.example
+        )
+
+
+class ProfileOut(BaseModel):
+    name: str
+    default: bool
+    headers: list[str]
+    success: Literal["2xx", "200"]
+    timeout_seconds: float
+    connect_timeout_seconds: float
+    event_budget_seconds: float | None
+    retry_waits_seconds: list[int]
+    retry_jitter: float
+    max_attempts: int
+    resend_succeeded: bool
+    honour_retry_after: bool
+    disable_on_gone: bool
+    disable_after_seconds: int | None
+    rotation_overlap_seconds: int
+    test_event: str
+
+    @classmethod
+    def of(cls, name: str) -> Self:
+        config = settings.config()
+        profile = config.profile(name)
+        waits = profile.retry_waits[: profile.automatic_attempts - 1]
+        disable_after = profile.disable_after
+        return cls(
+            name=name,
+            default=name == config.default_profile,
+            headers=list(profile.header_templates),
+            success=profile.success,
+            timeout_seconds=profile.timeout_seconds,
+            connect_timeout_seconds=profile.connect_timeout_seconds,
+            event_budget_seconds=profile.event_budget_seconds or None,
+            retry_waits_seconds=[wait // clock.SECOND for wait in waits],
+            retry_jitter=profile.retry_jitter,
+            max_attempts=profile.max_attempts,
+            resend_succeeded=profile.resend_succeeded,
+            honour_retry_after=profile.honour_retry_after,
+            disable_on_gone=profile.disable_on_gone,
+            disable_after_seconds=None if disable_after is None else disable_after // clock.SECOND,
+            rotation_overlap_seconds=(profile.rotation_overlap or 0) // clock.SECOND,
+            test_event=profile.test_event,
+        )
+
+
+class Me(BaseModel):
+    kind: Literal["operator", "key", "session"]
+    scopes: list[Scope]
+    workspace: WorkspaceOut | None = Field(
+        description="Set if the credential is for one workspace."
+    )
+    user_id: str | None
+    role: Role | None
+    expires_at: TimeOut | None
+
+    @classmethod
+    def of(cls, caller: Caller, workspace: Workspace | None) -> Self:
+        session = caller.session
+        return cls(
+            kind=caller.kind,
+            scopes=[scope for scope in get_args(Scope) if scope in caller.grants],
+            workspace=WorkspaceOut.of(workspace) if workspace else None,
+            user_id=session.user_id if session else None,
+            role=session.role if session else None,
+            expires_at=session.expires_at if session else None,
+        )

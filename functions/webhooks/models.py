@@ -1,0 +1,157 @@
+"""The bodies of the webhook routes."""
+
+from typing import Annotated, Any
+
+import msgspec
+from pydantic import AfterValidator, BaseModel, Field
+
+from hookferry.api.fields import Body, EventType, Label, Shape, Time, TimeOut
+from hookferry.core import ids
+from hookferry.core.webhooks import MASK, DisabledReason, Webhook
+
+_MAX_MATCH_BYTES = 4096
+_LONGEST_OVERLAP_SECONDS = 7 * 24 * 3600
+
+
+def _check_match(match: dict[str, Any]) -> dict[str, Any]:
+    for path, wanted in match.items():
+        options = wanted if isinstance(wanted, list) else [wanted]
+        if not options or any(isinstance(option, list | dict) for option in options):
+            raise ValueError(f"{path} must be a string, number, boolean or null, or a list of them")
+        if any(isinstance(option, int) and not -(2**63) <= option < 2**64 for option in options):
+            raise ValueError(f"{path} must fit in 64 bits")
+        if path.startswith("context.") and not all(isinstance(option, str) for option in options):
+            raise ValueError(f"{path} can only match strings, which is all that context holds")
+    if len(msgspec.json.encode(match)) > _MAX_MATCH_BYTES:
+        raise ValueError(f"must be at most {_MAX_MATCH_BYTES:,} bytes of JSON")
+    return match
+
+
+WebhookId = Annotated[str, Shape(r"^[A-Za-z0-9_.:-]{1,64}$", "1 to 64 of A-Z a-z 0-9 _ - . :")]
+Subscription = Annotated[
+    str,
+    Shape(r"^(\*|[A-Za-z0-9_.:/-]{1,126}(\.\*)?)$", "an event type, a group such as post.*, or *"),
+]
+Subscriptions = Annotated[
+    list[Subscription],
+    Field(min_length=1, max_length=100),
+    AfterValidator(lambda names: list(dict.fromkeys(names))),
+]
+MatchPath = Annotated[
+    str, Shape(r"^(data|context)(\.[^.]+)+$", "a dotted path under data or context")
+]
+Match = Annotated[dict[MatchPath, Any], Field(max_length=10), AfterValidator(_check_match)]
+UrlText = Annotated[str, Field(max_length=4096, description="https, at most 2,048 characters.")]
+
+
+class _Settings(Body):
+    name: Label | None = None
+    description: Label | None = None
+    headers: dict[str, str | None] = Field(default={}, max_length=20)
+    match: Match | None = Field(default=None, description="Paths to a value or a list of values.")
+    rate_limit: Annotated[float, Field(ge=0.001, le=1000)] | None = Field(
+        default=None, description="Requests a second."
+    )
+    managed_by: Label | None = Field(default=None, description="The tool that declared it.")
+
+    def plain_fields(self) -> dict[str, Any]:
+        """What was given and is stored as it is."""
+        fields = self.given("name", "description", "rate_limit", "managed_by")
+        return fields | {name: value or {} for name, value in self.given("match").items()}
+
+
+class WebhookIn(_Settings):
+    url: UrlText
+    events: Subscriptions
+    enabled: bool = True
+    profile: Label | None = None
+    id: WebhookId | None = Field(default=None, description="To keep it from another system.")
+    secret: Annotated[str, Field(min_length=1, max_length=512)] | None = None
+    created_at: Time | None = None
+
+
+class WebhookPatch(_Settings):
+    url: UrlText | None = None
+    events: Subscriptions | None = None
+    enabled: bool | None = None
+
+
+class LastTestOut(BaseModel):
+    id: str
+    success: bool
+    status_code: int | None
+    error: str | None
+    duration_ms: int
+    response_excerpt: str
+    sent_at: TimeOut
+
+
+class WebhookOut(BaseModel):
+    id: str
+    url: str
+    events: list[str]
+    name: str | None
+    description: str | None
+    profile: str
+    enabled: bool
+    disabled_reason: DisabledReason | None
+    failing_since: TimeOut | None
+    headers: dict[str, str] = Field(description="The values are masked.")
+    match: dict[str, Any]
+    rate_limit: float | None
+    managed_by: str | None
+    last_test: LastTestOut | None
+    created_at: TimeOut
+
+    @classmethod
+    def of(cls, webhook: Webhook) -> "WebhookOut":
+        return WebhookOut(
+            id=webhook.id,
+            url=webhook.url,
+            events=webhook.events,
+            name=webhook.name,
+            description=webhook.description,
+            profile=webhook.profile,
+            enabled=webhook.enabled,
+            disabled_reason=webhook.disabled_reason,
+            failing_since=webhook.failing_since,
+            headers=dict.fromkeys(webhook.header_names, MASK),
+            match=webhook.match,
+            rate_limit=webhook.rate_limit,
+            managed_by=webhook.managed_by,
+            last_test=_last_test(webhook),
+            created_at=webhook.created_at,
+        )
+
+
+def _last_test(webhook: Webhook) -> LastTestOut | None:
+    test = webhook.last_test
+    if test is None:
+        return None
+    return LastTestOut(
+        id=webhook.spell(test.attempt_id),
+        success=test.success,
+        status_code=test.status_code,
+        error=test.error,
+        duration_ms=test.duration_ms,
+        response_excerpt=test.response_excerpt,
+        sent_at=ids.time_of(test.attempt_id),
+    )
+
+
+class WebhookCreated(WebhookOut):
+    secret: str
+
+
+class RotateIn(Body):
+    overlap_seconds: Annotated[int, Field(ge=0, le=_LONGEST_OVERLAP_SECONDS)] | None = Field(
+        default=None, description="How long the old secret also signs. By default, the profile's."
+    )
+
+
+class SecretOut(BaseModel):
+    secret: str
+
+
+class TestIn(Body):
+    type: EventType | None = Field(default=None, description="Sends this type's example.")

@@ -1,0 +1,1 @@
+"""The operator's side: workspaces, credentials and abuse reports."""

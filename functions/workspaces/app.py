@@ -1,0 +1,161 @@
+"""The routes for workspaces, credentials and abuse reports."""
+
+from typing import Annotated, Any
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Query
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from hookferry.api.auth import Access
+from hookferry.api.fields import Page, PageQuery
+from hookferry.api.resolver import WEBHOOK, WORKSPACE, Api
+from hookferry.api.workspace_views import WorkspaceOut
+from hookferry.core import clock, ids
+from hookferry.core.credentials import (
+    KEY_PREFIX,
+    SESSION_PREFIX,
+    ApiKey,
+    Session,
+    hash_token,
+    new_token,
+)
+from hookferry.core.errors import not_found
+from hookferry.store import changes, credentials, paging, reports
+from hookferry.store import workspaces as stored_workspaces
+from workspaces import abuse, lifecycle
+from workspaces.models import (
+    KeyCreated,
+    KeyIn,
+    KeyOut,
+    Received,
+    ReportIn,
+    ReportOut,
+    SessionIn,
+    SessionOut,
+    SessionQuery,
+    WorkspaceIn,
+)
+
+api = Api()
+
+
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    return api.handle(event, context)
+
+
+@api.endpoint(f"PUT {WORKSPACE}", Access.WORKSPACES, answers={200: WorkspaceOut, 201: WorkspaceOut})
+def put_workspace(body: WorkspaceIn) -> Response[WorkspaceOut]:
+    """Create or change a workspace
+    What is left out stays. A change of cap disables or enables webhooks, oldest first.
+    """
+    workspace, created = lifecycle.save(api.call, body)
+    return Response(201 if created else 200, "application/json", WorkspaceOut.of(workspace))
+
+
+@api.endpoint(f"GET {WORKSPACE}", Access.READ_OR_WORKSPACES)
+def get_workspace() -> WorkspaceOut:
+    """Read a workspace"""
+    return WorkspaceOut.of(api.call.workspace())
+
+
+@api.endpoint(f"DELETE {WORKSPACE}", Access.WORKSPACES, status=204)
+def delete_workspace() -> None:
+    """Delete a workspace with all its webhooks, events, logs and credentials"""
+    lifecycle.delete(api.call)
+
+
+@api.endpoint("GET /v1/workspaces", Access.READ_OR_WORKSPACES)
+def list_workspaces(query: Annotated[PageQuery, Query()]) -> Page[WorkspaceOut]:
+    """List the workspaces that the credential reaches, newest first"""
+    if own := api.call.own_workspace():
+        return Page[WorkspaceOut](items=[WorkspaceOut.of(own)])
+    page = stored_workspaces.page(query.window())
+    reached = [workspace for workspace in page.items if api.call.caller.reaches(workspace.id)]
+    return Page[WorkspaceOut].of(paging.Page(reached, page.next_cursor), WorkspaceOut.of)
+
+
+@api.endpoint(f"POST {WORKSPACE}/sessions", Access.SESSIONS, status=201)
+def create_session(body: SessionIn) -> SessionOut:
+    """Open the dashboard for a user whom your backend has signed in"""
+    workspace = api.call.workspace()
+    token = new_token(SESSION_PREFIX, workspace.generation)
+    session = Session(
+        token_hash=hash_token(token),
+        workspace=workspace.ref,
+        user_id=body.user_id,
+        role=body.role,
+        # Rounded up, because an expiry is stored in whole seconds.
+        expires_at=(clock.now() // clock.SECOND + 1 + body.ttl_seconds) * clock.SECOND,
+    )
+    changes.commit(credentials.put_session(session))
+    url = f"{api.call.base_url}/#token={token}"
+    return SessionOut(token=token, url=url, expires_at=session.expires_at)
+
+
+@api.endpoint(f"DELETE {WORKSPACE}/sessions", Access.SESSIONS, status=204)
+def revoke_sessions(query: Annotated[SessionQuery, Query()]) -> None:
+    """Revoke one user's sessions, or with no `user_id` everyone's"""
+    credentials.delete_sessions(api.call.workspace().ref, query.user_id)
+
+
+@api.endpoint("POST /v1/keys", Access.OPERATOR, status=201)
+def create_key(body: KeyIn) -> KeyCreated:
+    """Make an API key
+    Its token is shown only in this answer.
+    """
+    workspace = api.call.roster(body.workspace).workspace.ref if body.workspace else None
+    key_id = ids.new_id()
+    token = new_token(KEY_PREFIX, key_id)
+    key = ApiKey(
+        id=key_id,
+        token_hash=hash_token(token),
+        scopes=sorted(set(body.scopes)),
+        workspace=workspace,
+        name=body.name,
+    )
+    changes.commit(credentials.put_key(key))
+    return KeyCreated(token=token, **dict(KeyOut.of(key)))
+
+
+@api.endpoint("GET /v1/keys", Access.OPERATOR)
+def list_keys(query: Annotated[PageQuery, Query()]) -> Page[KeyOut]:
+    """List API keys, newest first"""
+    return Page[KeyOut].of(credentials.page_keys(query.window()), KeyOut.of)
+
+
+@api.endpoint("DELETE /v1/keys/{key}", Access.OPERATOR, status=204)
+def revoke_key() -> None:
+    """Revoke an API key"""
+    key = credentials.get_key(api.call.our_id("key"))
+    if key is None:
+        raise not_found("key")
+    credentials.delete_key(key.id)
+
+
+@api.endpoint("POST /v1/abuse-reports", Access.PUBLIC, status=202, max_body=16 * 1024)
+def report_abuse(body: ReportIn) -> Received:
+    """Report unwanted requests
+    The answer is the same whether or not the id exists.
+    """
+    abuse.report(body)
+    return Received()
+
+
+@api.endpoint("GET /v1/abuse-reports", Access.OPERATOR)
+def list_abuse_reports(query: Annotated[PageQuery, Query()]) -> Page[ReportOut]:
+    """List abuse reports, newest first"""
+    return Page[ReportOut].of(reports.page(query.window()), ReportOut.of)
+
+
+@api.endpoint(f"PUT {WEBHOOK}/block", Access.OPERATOR, status=204)
+def block_webhook() -> None:
+    """Block a webhook, and its host for the whole workspace"""
+    abuse.block(api.call)
+
+
+@api.endpoint(f"DELETE {WEBHOOK}/block", Access.OPERATOR, status=204)
+def unblock_webhook() -> None:
+    """Lift a block
+    The webhook stays disabled until its workspace enables it.
+    """
+    abuse.unblock(api.call)

@@ -1,0 +1,102 @@
+"""The bodies of the routes for workspaces, credentials and abuse reports."""
+
+from typing import Annotated, Self
+
+from pydantic import BaseModel, Field
+
+from hookferry.api.fields import Body, Id, Label, Shape, TimeOut
+from hookferry.core import ids
+from hookferry.core.credentials import ApiKey, Role, Scope
+from hookferry.core.reports import AbuseReport
+from hookferry.core.workspaces import MAX_WEBHOOKS
+
+_EMAIL = r"^[A-Za-z0-9.!#$%&'*+/=?^_`{|}~-]{1,64}@[A-Za-z0-9.-]{1,190}\.[A-Za-z0-9-]{2,63}$"
+_LONGEST_SESSION_SECONDS = 7 * 24 * 3600
+
+UserId = Annotated[str, Field(min_length=1, max_length=255)]
+
+
+class WorkspaceIn(Body):
+    name: Label | None = None
+    plan: Label | None = None
+    max_webhooks: Annotated[int, Field(ge=0, le=MAX_WEBHOOKS)] | None = None
+    profile: Label | None = None
+    notify_email: Annotated[str, Shape(_EMAIL, "one plain mail address")] | None = None
+
+
+class SessionIn(Body):
+    user_id: UserId
+    role: Role
+    ttl_seconds: int = Field(default=3600, ge=1, le=_LONGEST_SESSION_SECONDS)
+
+
+class SessionOut(BaseModel):
+    token: str
+    url: str = Field(description="Opens the dashboard.")
+    expires_at: TimeOut
+
+
+class SessionQuery(BaseModel):
+    user_id: UserId | None = None
+
+
+class KeyIn(Body):
+    scopes: list[Scope] = Field(min_length=1, max_length=20)
+    workspace: Id | None = Field(default=None, description="By default, all workspaces.")
+    name: Label | None = None
+
+
+class KeyOut(BaseModel):
+    id: str
+    name: str | None
+    scopes: list[Scope]
+    workspace: str | None
+    created_at: TimeOut
+
+    @classmethod
+    def of(cls, key: ApiKey) -> "KeyOut":
+        return KeyOut(
+            id=ids.spell(key.id, "key_"),
+            name=key.name,
+            scopes=key.scopes,
+            workspace=key.workspace.id if key.workspace else None,
+            created_at=ids.time_of(key.id),
+        )
+
+
+class KeyCreated(KeyOut):
+    token: str
+
+
+class ReportIn(Body):
+    delivery_id: Label = Field(description="The id in a request's delivery header.")
+    message: Annotated[str, Field(max_length=2000)] | None = None
+    contact: Label | None = None
+
+
+class Received(BaseModel):
+    detail: str = "Thank you. If this id is one of ours, the operator will look into it."
+
+
+class ReportOut(BaseModel):
+    id: str
+    workspace: str
+    webhook_id: str
+    delivery_id: str
+    host: str
+    message: str | None
+    contact: str | None
+    created_at: TimeOut
+
+    @classmethod
+    def of(cls, report: AbuseReport) -> Self:
+        return cls(
+            id=report.spelled,
+            workspace=report.workspace_id,
+            webhook_id=report.webhook_id,
+            delivery_id=report.delivery_id,
+            host=report.host,
+            message=report.message,
+            contact=report.contact,
+            created_at=ids.time_of(report.id),
+        )

@@ -1,0 +1,100 @@
+"""How attempts and deliveries look in the API. Ids are spelled as the receiver saw them."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field
+
+from hookferry.api.fields import TimeOut
+from hookferry.core import ids
+from hookferry.core.attempts import Attempt, Error, Trigger
+from hookferry.core.deliveries import Delivery, State
+from hookferry.core.webhooks import Webhook
+
+
+class AttemptOut(BaseModel):
+    id: str
+    delivery_id: str
+    event_id: str
+    event: str
+    number: int
+    trigger: Trigger
+    success: bool
+    status_code: int | None
+    error: Error | None
+    duration_ms: int
+    sent_at: TimeOut
+
+    @classmethod
+    def of(cls, webhook: Webhook, attempt: Attempt) -> "AttemptOut":
+        return AttemptOut(
+            id=webhook.spell(attempt.id),
+            delivery_id=webhook.spell(attempt.delivery_id),
+            event_id=attempt.event_id,
+            event=attempt.event_type,
+            number=attempt.number,
+            trigger=attempt.trigger,
+            success=attempt.success,
+            status_code=attempt.reply.status_code,
+            error=attempt.reply.error,
+            duration_ms=attempt.duration_ms,
+            sent_at=attempt.sent_at,
+        )
+
+
+class RequestOut(BaseModel):
+    url: str
+    headers: dict[str, str]
+    body: str | None = Field(
+        description="Exactly as sent. Null where a delivery's bodies pass 1 MiB together: "
+        "ask for the delivery by this attempt's id to get it."
+    )
+
+
+class ResponseOut(BaseModel):
+    headers: dict[str, str]
+    body: str = Field(description="Its first 4 KiB.")
+
+
+class AttemptDetail(AttemptOut):
+    request: RequestOut
+    response: ResponseOut | None = Field(description="Null if there was no response.")
+
+    @classmethod
+    def with_body(cls, webhook: Webhook, attempt: Attempt, body: bytes | None) -> Self:
+        reply = attempt.reply
+        text = None if body is None else body.decode()
+        return cls(
+            **dict(AttemptOut.of(webhook, attempt)),
+            request=RequestOut(url=attempt.url, headers=attempt.request_headers, body=text),
+            response=None if reply.error else ResponseOut(headers=reply.headers, body=reply.body),
+        )
+
+
+class DeliveryOut(BaseModel):
+    id: str
+    webhook_id: str
+    event_id: str
+    event: str
+    state: State
+    attempt_count: int
+    next_attempt_at: TimeOut | None
+    outcome: Literal["recovered", "still_failing"] | None = Field(
+        description="Set once there is more than one attempt."
+    )
+    created_at: TimeOut
+
+    @classmethod
+    def of(cls, webhook: Webhook, delivery: Delivery) -> "DeliveryOut":
+        count = len(delivery.attempt_ids)
+        recovered = delivery.state == "succeeded"
+        return DeliveryOut(
+            id=webhook.spell(delivery.id),
+            webhook_id=webhook.id,
+            event_id=delivery.event_id,
+            event=delivery.event_type,
+            state=delivery.state,
+            attempt_count=count,
+            next_attempt_at=delivery.next_attempt_at,
+            outcome=None if count < 2 else "recovered" if recovered else "still_failing",
+            created_at=ids.time_of(delivery.id),
+        )

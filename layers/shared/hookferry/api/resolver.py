@@ -1,0 +1,124 @@
+"""Powertools' resolver, behind a gate.
+
+The resolver validates before any middleware runs, and trusts the content type. So the gate comes
+first: it checks the credential, and hands on a body that is known to be JSON.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+
+from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
+from aws_lambda_powertools.utilities.typing import LambdaContext
+from pydantic import BaseModel
+
+from hookferry.api import bodies, problems
+from hookferry.api.auth import Access
+from hookferry.api.call import Call
+from hookferry.core.errors import invalid, not_found
+from hookferry.telemetry import logger
+
+WORKSPACE = "/v1/workspaces/{workspace}"
+WEBHOOK = WORKSPACE + "/webhooks/{webhook}"
+
+MEBIBYTE = 1024 * 1024
+
+_EVERY_ANSWER = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    access: Access
+    status: int
+    query_names: frozenset[str]
+    max_body: int
+    raw_body: type[BaseModel] | None
+    """The model of a body that the handler parses itself, from `call.body`."""
+
+
+class Api(APIGatewayHttpResolver):
+    call: Call
+
+    def __init__(self) -> None:
+        super().__init__(enable_validation=True)
+        self.endpoints: dict[str, Endpoint] = {}
+        self.exception_handler(Exception)(problems.response_for)
+
+    def endpoint(
+        self,
+        route_key: str,
+        access: Access,
+        *,
+        status: int = 200,
+        max_body: int = MEBIBYTE,
+        raw_body: type[BaseModel] | None = None,
+        answers: dict[int, type[BaseModel]] | None = None,
+    ) -> Callable[[Handler], Handler]:
+        """Register a handler, whose `body` and `query` parameters are validated by their types.
+
+        `answers` documents what its return type cannot. Its docstring describes the route.
+        """
+        method, path = route_key.split(" ")
+        documented: Any = {
+            code: {"description": "Success", "content": {"application/json": {"model": model}}}
+            for code, model in (answers or {}).items()
+        }
+
+        def register(handler: Handler) -> Handler:
+            query = get_type_hints(handler).get("query")
+            names = frozenset(query.model_fields if query else ())
+            self.endpoints[route_key] = Endpoint(access, status, names, max_body, raw_body)
+            summary, _, description = (handler.__doc__ or "").partition("\n")
+            return self.route(
+                path.replace("{", "<").replace("}", ">"),
+                method,
+                summary=summary,
+                description=" ".join(description.split()) or None,
+                operation_id=handler.__name__,
+                responses=documented or None,
+                status_code=status,
+            )(handler)
+
+        return register
+
+    def handle(self, event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+        logger.append_keys(request_id=context.aws_request_id, route=event.get("routeKey"))
+        try:
+            answer = self.resolve(self._admitted(event), context)
+        except Exception as error:
+            refusal = problems.response_for(error)
+            answer = {
+                "statusCode": refusal.status_code,
+                "headers": refusal.headers,
+                "body": refusal.body,
+            }
+        if answer["statusCode"] == 204:
+            answer |= {"body": "", "headers": {}}
+        return answer | {"headers": answer["headers"] | _EVERY_ANSWER}
+
+    def _admitted(self, event: dict[str, Any]) -> dict[str, Any]:
+        endpoint = self.endpoints.get(event["routeKey"])
+        if endpoint is None:
+            raise not_found("route")
+        call = self.call = Call(event)
+        if endpoint.access is not Access.PUBLIC:
+            if "workspace" in call.path:
+                call.caller.require_reach(call.path["workspace"])
+            call.caller.require(endpoint.access)
+
+        # A misspelt filter must not quietly mean "everything".
+        for name in event.get("queryStringParameters") or ():
+            if name not in endpoint.query_names:
+                raise invalid(name, "unknown query parameter")
+        call.body = bodies.read(event, endpoint.max_body)
+        if endpoint.raw_body is None:
+            bodies.check(call.body)
+        return event | {
+            # API Gateway has chosen the route, and `call.path` has its parameters, decoded.
+            "rawPath": event["routeKey"].partition(" ")[2],
+            "headers": {"content-type": "application/json"},
+            "body": None if endpoint.raw_body else call.body.decode(),
+            "isBase64Encoded": False,
+        }

@@ -1,0 +1,852 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: hookferry - outbound webhooks, signed, retried and logged
+
+Parameters:
+  AlarmEmail:
+    Type: String
+    Default: ""
+    Description: Gets the alarms. Or subscribe anything else to the AlarmTopicArn output.
+  MailSender:
+    Type: String
+    Default: ""
+    Description: An address verified in SES. Without one, no mail is sent.
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 3, 7, 14, 30, 60, 90, 180, 365]
+  ApiRateLimit:
+    Type: Number
+    Default: 1000
+    MinValue: 1
+    Description: Requests a second, for each route.
+  DeliveriesConcurrency:
+    Type: Number
+    Default: 100
+    MinValue: 2
+    MaxValue: 1000
+    Description: Workers for first attempts. Each sends up to 250 requests at a time.
+  RetriesConcurrency:
+    Type: Number
+    Default: 20
+    MinValue: 2
+    MaxValue: 1000
+    Description: Workers for retries and slow receivers.
+  CorsOrigins:
+    Type: CommaDelimitedList
+    Default: ""
+    Description: Origins whose pages may call the API. The built-in dashboard needs none.
+  DomainName:
+    Type: String
+    Default: ""
+    Description: A custom domain for the API and the dashboard. Needs CertificateArn.
+  CertificateArn:
+    Type: String
+    Default: ""
+    Description: An ACM certificate for DomainName, in this region.
+  SubnetIds:
+    Type: CommaDelimitedList
+    Default: ""
+    Description: Private subnets behind a NAT gateway, for a fixed outgoing address.
+  SecurityGroupId:
+    Type: String
+    Default: ""
+    Description: A security group that allows outgoing traffic. Needed with SubnetIds.
+
+Rules:
+  DomainNeedsCertificate:
+    RuleCondition: !Not [!Equals [!Ref DomainName, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref CertificateArn, ""]]
+        AssertDescription: DomainName needs CertificateArn.
+  SubnetsNeedSecurityGroup:
+    RuleCondition: !Not [!Contains [!Ref SubnetIds, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref SecurityGroupId, ""]]
+        AssertDescription: SubnetIds needs SecurityGroupId.
+
+Conditions:
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasMailSender: !Not [!Equals [!Ref MailSender, ""]]
+  HasCors: !Not [!Equals [!Join ["", !Ref CorsOrigins], ""]]
+  HasDomain: !Not [!Equals [!Ref DomainName, ""]]
+  HasSubnets: !Not [!Equals [!Join ["", !Ref SubnetIds], ""]]
+
+Globals:
+  Function:
+    Runtime: python3.13
+    Architectures: [arm64]
+    MemorySize: 512
+    # No timeout may reach the 90 s for which a worker leases a row.
+    Timeout: 30
+    Layers: [!Ref SharedLayer]
+    LoggingConfig:
+      LogGroup: !Ref LogGroup
+      LogFormat: JSON
+      ApplicationLogLevel: INFO
+      # Lambda's own three lines for each invocation would be most of the log bill.
+      SystemLogLevel: WARN
+    Environment:
+      Variables:
+        TABLE_NAME: !Ref Table
+        DELIVERIES_QUEUE_URL: !Ref DeliveriesQueue
+        RETRIES_QUEUE_URL: !Ref RetriesQueue
+        JOBS_QUEUE_URL: !Ref JobsQueue
+        OPERATOR_KEY_ARN: !Ref OperatorKey
+        MASTER_KEY_ARN: !Ref MasterKey
+        MAIL_SENDER: !Ref MailSender
+        HOOKFERRY_STACK: !Ref AWS::StackName
+        HOOKFERRY_CONFIG: /opt/hookferry.toml
+        # For the local stack. `sam local invoke` can set only variables that are declared.
+        HOOKFERRY_ALLOW_LOOPBACK: "false"
+        AWS_ENDPOINT_URL: ""
+
+Resources:
+  # State
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: vp, AttributeType: S}
+        - {AttributeName: vs, AttributeType: S}
+        - {AttributeName: dp, AttributeType: "N"}
+        - {AttributeName: ds, AttributeType: "N"}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      GlobalSecondaryIndexes:
+        - IndexName: views
+          KeySchema:
+            - {AttributeName: vp, KeyType: HASH}
+            - {AttributeName: vs, KeyType: RANGE}
+          Projection: {ProjectionType: INCLUDE, NonKeyAttributes: [t]}
+        - IndexName: due
+          KeySchema:
+            - {AttributeName: dp, KeyType: HASH}
+            - {AttributeName: ds, KeyType: RANGE}
+          Projection: {ProjectionType: KEYS_ONLY}
+      TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+
+  # Kept whenever the table is, because the table's secrets cannot be read without it.
+  # Changing a GenerateSecretString makes CloudFormation generate a new value.
+  MasterKey:
+    Type: AWS::SecretsManager::Secret
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      Description: Encrypts hookferry's signing secrets and custom headers
+      GenerateSecretString:
+        SecretStringTemplate: '{"current": "key1"}'
+        GenerateStringKey: key1
+        PasswordLength: 64
+        ExcludePunctuation: true
+
+  OperatorKey:
+    Type: AWS::SecretsManager::Secret
+    Properties:
+      Description: The token of hookferry's operator
+      GenerateSecretString:
+        SecretStringTemplate: "{}"
+        GenerateStringKey: key
+        PasswordLength: 48
+        ExcludePunctuation: true
+
+  # Queues. Visibility is six times the function's timeout, so ten receives span an hour.
+
+  DeliveriesQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360
+      MessageRetentionPeriod: 1209600
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt DeliveriesDeadLetterQueue.Arn, maxReceiveCount: 10}
+
+  DeliveriesDeadLetterQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+
+  RetriesQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360
+      MessageRetentionPeriod: 1209600
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt RetriesDeadLetterQueue.Arn, maxReceiveCount: 10}
+
+  RetriesDeadLetterQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+
+  JobsQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360
+      MessageRetentionPeriod: 1209600
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt JobsDeadLetterQueue.Arn, maxReceiveCount: 10}
+
+  JobsDeadLetterQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600
+
+  # API
+
+  Api:
+    Type: AWS::Serverless::HttpApi
+    Properties:
+      DefaultRouteSettings:
+        ThrottlingRateLimit: !Ref ApiRateLimit
+        ThrottlingBurstLimit: !Ref ApiRateLimit
+      RouteSettings:
+        POST /v1/abuse-reports: {ThrottlingRateLimit: 5, ThrottlingBurstLimit: 20}
+      # SAM hands a condition to API Gateway untranslated, so these are the OpenAPI extension's keys.
+      CorsConfiguration: !If
+        - HasCors
+        - allowOrigins: !Ref CorsOrigins
+          allowMethods: [GET, POST, PUT, PATCH, DELETE]
+          allowHeaders: [authorization, content-type, idempotency-key]
+          maxAge: 3600
+        - !Ref AWS::NoValue
+
+  Domain:
+    Type: AWS::ApiGatewayV2::DomainName
+    Condition: HasDomain
+    Properties:
+      DomainName: !Ref DomainName
+      DomainNameConfigurations:
+        - {CertificateArn: !Ref CertificateArn, EndpointType: REGIONAL, SecurityPolicy: TLS_1_2}
+
+  DomainMapping:
+    Type: AWS::ApiGatewayV2::ApiMapping
+    Condition: HasDomain
+    Properties:
+      ApiId: !Ref Api
+      DomainName: !Ref Domain
+      Stage: !Ref Api.Stage
+
+  # Functions
+
+  SharedLayer:
+    Type: AWS::Serverless::LayerVersion
+    Properties:
+      ContentUri: layers/shared/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+      RetentionPolicy: Delete
+    Metadata:
+      BuildMethod: makefile
+      BuildArchitecture: arm64
+
+  IntakeFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Takes events
+      CodeUri: functions/
+      Handler: intake.app.handler
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: [!Ref OperatorKey]
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: [!GetAtt DeliveriesQueue.Arn, !GetAtt RetriesQueue.Arn, !GetAtt JobsQueue.Arn]
+      Events:
+        Publish:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/events"}
+        PublishBatch:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/events/batch"}
+
+  DeliveryFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Signs and sends webhooks
+      CodeUri: functions/
+      Handler: delivery.app.handler
+      # Lambda's CPU goes with memory, and TLS handshakes need it.
+      MemorySize: 1024
+      Timeout: 60
+      # It queues its own retries, which a profile's attempt limit bounds.
+      RecursiveLoop: Allow
+      VpcConfig: !If
+        - HasSubnets
+        - {SubnetIds: !Ref SubnetIds, SecurityGroupIds: [!Ref SecurityGroupId]}
+        - !Ref AWS::NoValue
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action:
+                - dynamodb:BatchGetItem
+                - dynamodb:BatchWriteItem
+                - dynamodb:GetItem
+                - dynamodb:PutItem
+                - dynamodb:Query
+                - dynamodb:UpdateItem
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: [!Ref MasterKey]
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: [!GetAtt RetriesQueue.Arn, !GetAtt JobsQueue.Arn]
+      Events:
+        Deliveries:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt DeliveriesQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref DeliveriesConcurrency}
+        Retries:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt RetriesQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref RetriesConcurrency}
+
+  RedeliveryFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Sends deliveries again
+      CodeUri: functions/
+      Handler: redelivery.app.handler
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: [!Ref OperatorKey]
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: [!GetAtt DeliveriesQueue.Arn, !GetAtt RetriesQueue.Arn, !GetAtt JobsQueue.Arn]
+      Events:
+        Redeliver:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/deliveries/{delivery}/redeliver"}
+        Recover:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/recover"}
+        Replay:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/replay"}
+        GetJob:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/jobs/{job}"}
+        CancelJob:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/workspaces/{workspace}/jobs/{job}"}
+
+  WebhooksFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Manages and tests webhooks
+      CodeUri: functions/
+      Handler: webhooks.app.handler
+      # Tests leave from the same address as deliveries.
+      VpcConfig: !If
+        - HasSubnets
+        - {SubnetIds: !Ref SubnetIds, SecurityGroupIds: [!Ref SecurityGroupId]}
+        - !Ref AWS::NoValue
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action:
+                - dynamodb:BatchWriteItem
+                - dynamodb:GetItem
+                - dynamodb:PutItem
+                - dynamodb:Query
+                - dynamodb:UpdateItem
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: [!Ref OperatorKey, !Ref MasterKey]
+      Events:
+        Create:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/webhooks"}
+        List:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/webhooks"}
+        Get:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}"}
+        Change:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PATCH, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}"}
+        Delete:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}"}
+        Restore:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/restore"}
+        RotateSecret:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/rotate-secret"}
+        Test:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/test"}
+        Kit:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/verification-kit"}
+        Verify:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/verify"}
+        EventTypes:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/event-types"}
+        Profiles:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/profiles"}
+        Me:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/me"}
+
+  HistoryFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Reads the logs
+      CodeUri: functions/
+      Handler: history.app.handler
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !Sub ${Table.Arn}/index/views
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: [!Ref OperatorKey]
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: [!GetAtt JobsQueue.Arn]
+      Events:
+        ListAttempts:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/attempts"}
+        ListDeliveries:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/deliveries"}
+        GetDelivery:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/deliveries/{delivery}"}
+        FindDelivery:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/deliveries/{delivery}"}
+        ListEvents:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/events"}
+        GetEvent:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}/events/{event}"}
+        EraseEvent:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/workspaces/{workspace}/events/{event}"}
+
+  WorkspacesFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Manages workspaces, credentials and abuse reports
+      CodeUri: functions/
+      Handler: workspaces.app.handler
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action:
+                - dynamodb:BatchGetItem
+                - dynamodb:BatchWriteItem
+                - dynamodb:GetItem
+                - dynamodb:PutItem
+                - dynamodb:Query
+                - dynamodb:UpdateItem
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !Sub ${Table.Arn}/index/views
+            - Effect: Allow
+              Action: secretsmanager:GetSecretValue
+              Resource: [!Ref OperatorKey]
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: [!GetAtt JobsQueue.Arn]
+      Events:
+        Put:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/workspaces/{workspace}"}
+        Get:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces/{workspace}"}
+        Delete:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/workspaces/{workspace}"}
+        List:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/workspaces"}
+        CreateSession:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/workspaces/{workspace}/sessions"}
+        RevokeSessions:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/workspaces/{workspace}/sessions"}
+        CreateKey:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/keys"}
+        ListKeys:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/keys"}
+        RevokeKey:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/keys/{key}"}
+        ReportAbuse:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/v1/abuse-reports"}
+        ListAbuseReports:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/v1/abuse-reports"}
+        Block:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: PUT, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/block"}
+        Unblock:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: DELETE, Path: "/v1/workspaces/{workspace}/webhooks/{webhook}/block"}
+
+  SchedulerFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Queues long waits and anything overdue
+      CodeUri: functions/
+      Handler: scheduler.app.handler
+      Timeout: 55
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !Sub ${Table.Arn}/index/due
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: [!GetAtt RetriesQueue.Arn, !GetAtt JobsQueue.Arn]
+      Events:
+        EachMinute:
+          Type: Schedule
+          Properties: {Schedule: rate(1 minute)}
+
+  JobsFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Recovers, replays, erases and mails
+      CodeUri: functions/
+      Handler: jobs.app.handler
+      Timeout: 60
+      # It queues its own next step, until the job's range ends.
+      RecursiveLoop: Allow
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action:
+                - dynamodb:BatchGetItem
+                - dynamodb:BatchWriteItem
+                - dynamodb:GetItem
+                - dynamodb:PutItem
+                - dynamodb:Query
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !Sub ${Table.Arn}/index/views
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: [!GetAtt DeliveriesQueue.Arn, !GetAtt RetriesQueue.Arn, !GetAtt JobsQueue.Arn]
+        - !If
+          - HasMailSender
+          - Statement:
+              - Effect: Allow
+                Action: ses:SendEmail
+                Resource:
+                  - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*
+                  - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:configuration-set/*
+                Condition:
+                  StringEquals: {"ses:FromAddress": !Ref MailSender}
+          - !Ref AWS::NoValue
+      Events:
+        Jobs:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt JobsQueue.Arn
+            BatchSize: 1
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: 10}
+
+  DashboardFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      Description: Serves the public pages
+      CodeUri: functions/
+      Handler: dashboard.app.handler
+      Events:
+        OpenApi:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/openapi.json"}
+        Health:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/health"}
+
+  # Operations. docs/operations.md says what to do about each alarm.
+
+  LogGroup:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties:
+      TopicArn: !Ref AlarmTopic
+      Protocol: email
+      Endpoint: !Ref AlarmEmail
+
+  DeliveriesDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Messages of the deliveries queue failed for an hour. Fix the cause and redrive.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeliveriesDeadLetterQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  RetriesDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Messages of the retries queue failed for an hour. Fix the cause and redrive.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt RetriesDeadLetterQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  JobsDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: Messages of the jobs queue failed for an hour. Fix the cause and redrive.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt JobsDeadLetterQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  DeliveriesAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A message has been in the deliveries queue for ten minutes.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeliveriesQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 600
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  RetriesAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A message has been in the retries queue for an hour.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt RetriesQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 3600
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  JobsAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A message has been in the jobs queue for half an hour.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt JobsQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 1800
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  DeliveryErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The delivery function keeps crashing or timing out.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref DeliveryFunction}]
+      Statistic: Sum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 2
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  JobsErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The jobs function keeps crashing or timing out.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref JobsFunction}]
+      Statistic: Sum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 2
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SchedulerErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The scheduler function keeps crashing or timing out.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref SchedulerFunction}]
+      Statistic: Sum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 2
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  ApiErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The functions behind the API keep failing or being throttled.
+      Namespace: AWS/ApiGateway
+      MetricName: 5xx
+      Dimensions: [{Name: ApiId, Value: !Ref Api}]
+      Statistic: Sum
+      Period: 300
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 2
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  SchedulerSilentAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The scheduler has finished no run for 15 minutes, so long retries wait.
+      Namespace: hookferry
+      MetricName: SchedulerQueued
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: SampleCount
+      Period: 300
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      EvaluationPeriods: 3
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  OperationsDashboard:
+    Type: AWS::CloudWatch::Dashboard
+    Properties:
+      DashboardBody: !Sub |
+        {"widgets": [
+          {"type": "metric", "width": 12, "properties": {
+            "title": "Attempts", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
+              ["hookferry", "AttemptsSucceeded", "service", "${AWS::StackName}"],
+              ["hookferry", "AttemptsFailed", "service", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 12, "properties": {
+            "title": "API calls", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
+              ["AWS/ApiGateway", "Count", "ApiId", "${Api}"],
+              ["AWS/ApiGateway", "4xx", "ApiId", "${Api}"],
+              ["AWS/ApiGateway", "5xx", "ApiId", "${Api}"]]}},
+          {"type": "metric", "width": 12, "properties": {
+            "title": "Oldest message, seconds", "region": "${AWS::Region}", "stat": "Maximum", "metrics": [
+              ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${DeliveriesQueue.QueueName}"],
+              ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${RetriesQueue.QueueName}"],
+              ["AWS/SQS", "ApproximateAgeOfOldestMessage", "QueueName", "${JobsQueue.QueueName}"]]}},
+          {"type": "metric", "width": 12, "properties": {
+            "title": "Dead letters", "region": "${AWS::Region}", "stat": "Maximum", "metrics": [
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${DeliveriesDeadLetterQueue.QueueName}"],
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${RetriesDeadLetterQueue.QueueName}"],
+              ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", "${JobsDeadLetterQueue.QueueName}"]]}},
+          {"type": "metric", "width": 12, "properties": {
+            "title": "Function errors", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
+              ["AWS/Lambda", "Errors", "FunctionName", "${DeliveryFunction}"],
+              ["AWS/Lambda", "Errors", "FunctionName", "${JobsFunction}"],
+              ["AWS/Lambda", "Errors", "FunctionName", "${SchedulerFunction}"]]}},
+          {"type": "metric", "width": 12, "properties": {
+            "title": "Table units", "region": "${AWS::Region}", "stat": "Sum", "metrics": [
+              ["AWS/DynamoDB", "ConsumedWriteCapacityUnits", "TableName", "${Table}"],
+              ["AWS/DynamoDB", "ConsumedReadCapacityUnits", "TableName", "${Table}"]]}}
+        ]}
+
+Outputs:
+  ApiUrl:
+    Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+  DomainTarget:
+    Condition: HasDomain
+    Description: Point DomainName here with a CNAME or alias record.
+    Value: !GetAtt Domain.RegionalDomainName
+  OperatorKeyArn:
+    Description: The secret whose `key` is the operator key.
+    Value: !Ref OperatorKey
+  MasterKeyArn:
+    Value: !Ref MasterKey
+  TableName:
+    Value: !Ref Table
+  DeliveriesQueueUrl:
+    Value: !Ref DeliveriesQueue
+  RetriesQueueUrl:
+    Value: !Ref RetriesQueue
+  JobsQueueUrl:
+    Value: !Ref JobsQueue
+  AlarmTopicArn:
+    Value: !Ref AlarmTopic
+  LogGroupName:
+    Value: !Ref LogGroup
