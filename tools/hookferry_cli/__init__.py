@@ -1,0 +1,1 @@
+"""The `hookferry` command and the local stack. None of this is deployed."""

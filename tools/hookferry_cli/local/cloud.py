@@ -1,0 +1,103 @@
+"""moto in AWS's place, holding the template's table, queues and secrets."""
+
+import json
+import secrets
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+import boto3
+from moto.core.base_backend import BackendDict
+from moto.core.models import DEFAULT_ACCOUNT_ID
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from moto.ses.models import ses_backends
+
+from hookferry_cli.local.template import Template
+
+REGION = "us-east-1"
+
+_TABLE_PROPERTIES = ("AttributeDefinitions", "BillingMode", "GlobalSecondaryIndexes", "KeySchema")
+
+
+@dataclass(frozen=True)
+class SentMail:
+    sender: str
+    recipients: list[str]
+    subject: str
+    text: str
+
+
+class Moto:
+    """moto as a WSGI application. It is not thread-safe, so it answers one request at a time."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self.message_sent = threading.Condition()
+        """Notified in place of long polling, which would hold the lock."""
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        with self._lock:
+            answer = list(_dispatcher()(environ, start_response))
+        if ".SendMessage" in environ.get("HTTP_X_AMZ_TARGET", ""):
+            with self.message_sent:
+                self.message_sent.notify_all()
+        return answer
+
+    def sent_mail(self) -> list[SentMail]:
+        with self._lock:
+            return [
+                SentMail(sent.source, sent.destinations["ToAddresses"], sent.subject, sent.body)
+                for sent in ses_backends[DEFAULT_ACCOUNT_ID][REGION].sent_messages
+            ]
+
+    def forget_everything(self) -> None:
+        with self._lock:
+            BackendDict.reset()
+
+
+@cache
+def _dispatcher() -> DomainDispatcherApplication:
+    return DomainDispatcherApplication(create_backend_app)
+
+
+def provision(template: Template) -> None:
+    """Create the resources that the functions use, and give the template their names."""
+    _create_tables(template)
+    _create_queues(template)
+    _create_secrets(template)
+    if sender := template.values["MailSender"]:
+        boto3.client("ses").verify_email_identity(EmailAddress=sender)
+
+
+def _create_tables(template: Template) -> None:
+    dynamodb = boto3.client("dynamodb")
+    for name, properties in template.resources("AWS::DynamoDB::Table").items():
+        table = dynamodb.create_table(
+            TableName=name, **{key: properties[key] for key in _TABLE_PROPERTIES}
+        )
+        template.values |= {name: name, f"{name}.Arn": table["TableDescription"]["TableArn"]}
+
+
+def _create_queues(template: Template) -> None:
+    sqs = boto3.client("sqs")
+    queues = template.resources("AWS::SQS::Queue")
+    for name in sorted(queues, key=lambda name: "RedrivePolicy" in queues[name]):
+        attributes = {
+            key: json.dumps(value) for key, value in template.resolve(queues[name]).items()
+        }
+        template.values |= {
+            name: sqs.create_queue(QueueName=name, Attributes=attributes)["QueueUrl"],
+            f"{name}.Arn": f"arn:aws:sqs:{REGION}:{DEFAULT_ACCOUNT_ID}:{name}",
+        }
+
+
+def _create_secrets(template: Template) -> None:
+    manager = boto3.client("secretsmanager")
+    for name, properties in template.resources("AWS::SecretsManager::Secret").items():
+        recipe: dict[str, Any] = properties["GenerateSecretString"]
+        generated = {recipe["GenerateStringKey"]: secrets.token_hex(recipe["PasswordLength"] // 2)}
+        value = json.dumps(json.loads(recipe["SecretStringTemplate"]) | generated)
+        template.values[name] = manager.create_secret(Name=name, SecretString=value)["ARN"]

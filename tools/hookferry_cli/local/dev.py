@@ -1,0 +1,61 @@
+"""`hookferry dev`."""
+
+import json
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+from hookferry_cli.client import Client
+from hookferry_cli.local.cloud import SentMail
+from hookferry_cli.local.drivers import Processes
+from hookferry_cli.local.invoke import print_log, sample_rows, write_env_file
+from hookferry_cli.local.serving import until_stopped
+from hookferry_cli.local.stack import LocalStack, local_stack
+from hookferry_cli.terminal import printable
+
+WORKSPACE = "dev"
+ENV_FILE = Path("local-env.json")
+
+_SESSION_SECONDS = 7 * 24 * 3600
+
+
+def run_dev(port: int, config: Path | None, *, as_json: bool, sam: bool) -> None:
+    with ExitStack() as running:
+        stack = running.enter_context(local_stack(Processes(print_log), config, port))
+        if sam:
+            running.enter_context(sample_rows())
+            write_env_file(stack, ENV_FILE)
+        stack.run_triggers()
+        ticks = until_stopped()
+        if as_json:
+            print(json.dumps({"url": stack.url, "operator_key": stack.operator_key}), flush=True)
+        else:
+            _welcome(stack, sam=sam)
+        shown = 0
+        for _ in ticks:
+            for mail in stack.moto.sent_mail()[shown:]:
+                _print_mail(mail)
+                shown += 1
+
+
+def _welcome(stack: LocalStack, *, sam: bool) -> None:
+    operator = Client(stack.url, stack.operator_key)
+    operator.request("PUT", f"/v1/workspaces/{WORKSPACE}", {})
+    owner = {"user_id": "developer", "role": "owner", "ttl_seconds": _SESSION_SECONDS}
+    session = operator.request("POST", f"/v1/workspaces/{WORKSPACE}/sessions", owner)
+    lines = [
+        "hookferry is running. Everything is kept in memory until you stop it with Ctrl-C.",
+        "",
+        f"  export HOOKFERRY_URL={stack.url}",
+        f"  export HOOKFERRY_KEY={stack.operator_key}",
+        "",
+        f"The dashboard of the workspace {WORKSPACE}:",
+        f"  {session['url']}",
+        *([f"The file for `sam local invoke --env-vars`: {ENV_FILE}"] if sam else []),
+    ]
+    print("\n".join(lines), flush=True)
+
+
+def _print_mail(mail: SentMail) -> None:
+    text = f"--- mail to {', '.join(mail.recipients)}: {mail.subject}\n{mail.text}---"
+    print(printable(text), file=sys.stderr, flush=True)

@@ -1,0 +1,89 @@
+"""The rows that the sample events in `events/` refer to, by fixed ids and a fixed token."""
+
+from hookferry import settings, vault
+from hookferry.core import clock, ids
+from hookferry.core.credentials import ApiKey, Session, hash_token
+from hookferry.core.deliveries import new_chain
+from hookferry.core.events import Content, Event, Target, new_event
+from hookferry.core.jobs import Job, Recover
+from hookferry.core.schedule import Schedule
+from hookferry.core.webhooks import Secrets, Webhook
+from hookferry.core.workspaces import Workspace, new_workspace
+from hookferry.store import changes, credentials, events, jobs, log, webhooks, workspaces
+
+SESSION_TOKEN = "hfs_sample.only-for-the-local-stack"
+KEY_ID = "019b7c000000700080000001000000ff"
+KEY_TOKEN = f"hfk_{KEY_ID}.only-for-the-local-stack"
+SECRET = "0123456789abcdef0123456789abcdef"
+
+QUEUED_DELIVERY = "019b7c00000070008000000100000001"
+SKIPPED_DELIVERY = "019b7c00000070008000000100000002"
+DUE_DELIVERY = "019b7c00000070008000000100000003"
+JOB_ID = "019b7c00000070008000000100000004"
+
+_A_YEAR = 365 * clock.DAY
+
+
+def store_samples(receiver_url: str) -> None:
+    """Call while a local stack is running."""
+    workspace = new_workspace("sample", settings.config().default_plan).but(
+        generation="sample", max_webhooks=5, applied_cap=5, webhook_count=1
+    )
+    webhook = _webhook(workspace, receiver_url)
+    ref, now = workspace.ref, clock.now()
+    queued, skipped, due = (
+        _event(f"sample-{name}", webhook, delivery_id)
+        for name, delivery_id in [
+            ("queued", QUEUED_DELIVERY),
+            ("skipped", SKIPPED_DELIVERY),
+            ("due", DUE_DELIVERY),
+        ]
+    )
+    session = Session(
+        token_hash=hash_token(SESSION_TOKEN),
+        workspace=ref,
+        user_id="sample",
+        role="owner",
+        expires_at=now + _A_YEAR,
+    )
+    key = ApiKey(
+        id=KEY_ID,
+        token_hash=hash_token(KEY_TOKEN),
+        scopes=["publish", "sessions"],
+        workspace=ref,
+        name="sample",
+    )
+    # These wait for their sample message: the scheduler's time to look at them is far off.
+    waiting = Schedule(due_at=now, check_at=now + _A_YEAR)
+    recover = Recover(webhook_id=webhook.id, webhook_tag=webhook.tag, since=now, until=now)
+    changes.commit(
+        workspaces.put(workspace),
+        webhooks.put(ref, webhook),
+        webhooks.claim_tag(ref, webhook),
+        credentials.put_session(session),
+        credentials.put_key(key),
+        *(events.put(ref, event) for event in (queued, skipped, due)),
+        log.put_chain(new_chain(ref, webhook.id, skipped, SKIPPED_DELIVERY).skipped()),
+        log.put_chain(new_chain(ref, webhook.id, due, DUE_DELIVERY).but(schedule=waiting)),
+        jobs.put(Job(id=JOB_ID, workspace=ref, task=recover, schedule=waiting)),
+    )
+
+
+def _webhook(workspace: Workspace, url: str) -> Webhook:
+    tag = ids.tag_of(QUEUED_DELIVERY)
+    return Webhook(
+        id="sample",
+        tag=tag,
+        url=url,
+        events=["*"],
+        profile="linkharbor",
+        id_prefix="",
+        sealed=vault.seal(workspace.ref, tag, Secrets(secret=SECRET)),
+        created_at=clock.now(),
+    )
+
+
+def _event(event_id: str, webhook: Webhook, delivery_id: str) -> Event:
+    content = Content(type="page.published", data=b'{"page_id":310,"version":3}')
+    target = Target(id=delivery_id, webhook_id=webhook.id, id_prefix=webhook.id_prefix)
+    return new_event(event_id, content, _A_YEAR).but(targets=[target])

@@ -1,0 +1,54 @@
+"""Serves a WSGI application on loopback, in the background."""
+
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+from werkzeug.serving import WSGIRequestHandler, make_server
+
+from hookferry_cli.terminal import CommandError
+
+HOST = "127.0.0.1"
+
+
+class _QuietHandler(WSGIRequestHandler):
+    disable_nagle_algorithm = True
+
+    def log_request(self, *_: Any) -> None:
+        pass
+
+
+@contextmanager
+def serving(application: WSGIApplication, port: int = 0) -> Iterator[str]:
+    """Yields the URL."""
+    # Bound here, because werkzeug would print its own advice and exit.
+    try:
+        listener = socket.create_server((HOST, port), backlog=512)
+    except OSError as error:
+        raise CommandError(f"Cannot listen on port {port}. Choose another with --port.") from error
+    with listener:
+        server = make_server(
+            HOST,
+            port,
+            application,
+            threaded=True,
+            request_handler=_QuietHandler,
+            fd=listener.fileno(),
+        )
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://{HOST}:{listener.getsockname()[1]}"
+        finally:
+            server.shutdown()
+
+
+def until_stopped() -> Iterator[object]:
+    """Ticks a few times a second. From this call on, Ctrl-C or SIGTERM ends the ticks cleanly."""
+    stopped = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopped.set())
+    return iter(lambda: stopped.wait(0.25), True)
