@@ -1,0 +1,97 @@
+import logging
+import os
+import time
+from contextlib import ExitStack
+
+import pytest
+import time_machine
+
+from hookferry.telemetry import logger
+from hookferry_cli.local.drivers import InProcess, Processes
+from hookferry_cli.local.stack import local_stack
+from tests.support.aws_calls import AwsCalls
+from tests.support.network import Network
+from tests.support.receiver import Receiver, authority
+from tests.support.world import World
+
+os.environ.update(
+    AWS_ACCESS_KEY_ID="testing",
+    AWS_SECRET_ACCESS_KEY="testing",
+    AWS_DEFAULT_REGION="us-east-1",
+    AWS_EC2_METADATA_DISABLED="true",
+    SAM_CLI_TELEMETRY="0",
+)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "config(toml): the deployment's config file for this test")
+
+
+@pytest.fixture(autouse=True)
+def network(monkeypatch):
+    return Network(monkeypatch)
+
+
+@pytest.fixture
+def config_file(request, tmp_path):
+    marker = request.node.get_closest_marker("config")
+    trust = f"trusted_certificates = '''{authority().cert_pem.bytes().decode()}'''\n"
+    path = tmp_path / "hookferry.toml"
+    path.write_text(trust + (marker.args[0] if marker else ""), "utf-8")
+    return path
+
+
+@pytest.fixture
+def world(config_file):
+    """Handlers in this process, on a clock that the test can move. Queues wait for `drain`."""
+    with (
+        time_machine.travel(time.time(), tick=True) as clock,
+        local_stack(InProcess(), config_file) as stack,
+    ):
+        yield World(stack, clock)
+
+
+@pytest.fixture
+def live(config_file):
+    """A process per invocation, so that calls really race. Call `stack.run_triggers` or `drain`."""
+    with local_stack(Processes(print), config_file) as stack:
+        yield World(stack)
+
+
+@pytest.fixture
+def acme(world):
+    return world.customer("acme", plan="creator_agency")
+
+
+@pytest.fixture
+def receivers():
+    """Makes receivers, and stops them when the test ends."""
+    with ExitStack() as running:
+
+        def start(*args, **options):
+            receiver = Receiver(*args, **options)
+            running.callback(receiver.close)
+            return receiver
+
+        yield start
+
+
+@pytest.fixture
+def receiver(receivers):
+    return receivers()
+
+
+@pytest.fixture
+def aws_calls(world, monkeypatch):
+    return AwsCalls(monkeypatch)
+
+
+@pytest.fixture
+def log_lines():
+    """The in-process handlers' log, as it would be written."""
+    lines = []
+    handler = logging.Handler()
+    handler.emit = lambda record: lines.append(logger.registered_formatter.format(record))
+    logger.addHandler(handler)
+    yield lines
+    logger.removeHandler(handler)

@@ -1,0 +1,56 @@
+"""Verifiers written from each format's description. They share no code with the signer."""
+
+import base64
+import hmac
+import time
+
+
+def _hex(secret, message):
+    return hmac.digest(secret.encode(), message, "sha256").hex()
+
+
+def _fresh(timestamp, now):
+    return abs((now or time.time()) - int(timestamp)) <= 300
+
+
+def linkharbor(secret, request, now=None, brand="LinkHarbor"):
+    timestamp = request.headers[f"X-{brand}-Timestamp"]
+    delivery_id = request.headers[f"X-{brand}-Delivery-Id"]
+    expected = "sha256=" + _hex(secret, f"{timestamp}.{delivery_id}.".encode() + request.body)
+    return _fresh(timestamp, now) and request.headers[f"X-{brand}-Signature"] == expected
+
+
+def lobsite(secret, request, now=None):
+    parts = dict(part.split("=") for part in request.headers["X-Lobsite-Signature"].split(","))
+    expected = _hex(secret, f"{parts['t']}.".encode() + request.body)
+    return _fresh(parts["t"], now) and parts["v1"] == expected
+
+
+def position(secret, request, now=None):
+    return request.headers["X-Webhook-Signature"] == _hex(secret, request.body)
+
+
+def standard(secret, request, now=None):
+    headers, key = request.headers, base64.b64decode(secret.removeprefix("whsec_"))
+    message = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + request.body
+    expected = "v1," + base64.b64encode(hmac.digest(key, message, "sha256")).decode()
+    return (
+        _fresh(headers["webhook-timestamp"], now)
+        and expected in headers["webhook-signature"].split()
+    )
+
+
+VERIFIERS = {
+    "linkharbor": linkharbor,
+    "lobsite": lobsite,
+    "position": position,
+    "standard": standard,
+}
+PROFILES = list(VERIFIERS)
+
+ID_HEADERS = {
+    "linkharbor": "X-LinkHarbor-Delivery-Id",
+    "lobsite": "X-Lobsite-Delivery",
+    "position": "X-Webhook-Delivery",
+    "standard": "webhook-id",
+}
