@@ -218,6 +218,9 @@ Resources:
   Domain:
     Type: AWS::ApiGatewayV2::DomainName
     Condition: HasDomain
+    Metadata:
+      # The linter tries CertificateArn's empty default, which DomainNeedsCertificate rules out.
+      cfn-lint: {config: {ignore_checks: [W1030]}}
     Properties:
       DomainName: !Ref DomainName
       DomainNameConfigurations:
@@ -607,6 +610,15 @@ Resources:
         Health:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/health"}
+        Home:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/"}
+        About:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/about"}
+        Assets:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/assets/{file+}"}
 
   # Operations. docs/operations.md says what to do about each alarm.
 
