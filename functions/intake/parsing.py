@@ -92,5 +92,3 @@ def _split(text: bytes, shape: type[T], field: str, kind: str) -> T:
         except msgspec.ValidationError as error:
             payload.split(text, msgspec.Raw)  # Broken JSON is the graver fault, so look for it.
             raise invalid(field, f"must be a JSON {kind}") from error
-        except UnicodeDecodeError as error:
-            raise invalid(field, "has an unknown field") from error

@@ -1,5 +1,6 @@
 """Watches, and breaks on request, the AWS calls that in-process handlers make."""
 
+import math
 import threading
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ class AwsCalls:
     def __init__(self, monkeypatch):
         self.made = []
         self._rules = []
+        self._last_call = math.inf
         self._lock = threading.Lock()
         real_call = BaseClient._make_api_call
 
@@ -28,6 +30,8 @@ class AwsCalls:
                 return real_call(client, operation, request)
             call = Call(operation, request)
             self.made.append(call)
+            if len(self.made) > self._last_call:
+                raise RuntimeError("the function was killed")
             instead = self._rule_for(call) or (lambda proceed: proceed())
             call.answer = instead(lambda **changes: real_call(client, operation, request | changes))
             return call.answer
@@ -46,11 +50,15 @@ class AwsCalls:
 
         self.intercept(operation, refuse, **options)
 
-    def heal(self):
-        self._rules.clear()
+    def die_after(self, count):
+        """Let `count` more calls through and fail all later ones, as in a killed function."""
+        self._last_call = len(self.made) + count
 
-    def count(self, operation):
-        return sum(call.operation == operation for call in self.made)
+    def heal(self):
+        """Returns whether a call had met the end that `die_after` set."""
+        died = len(self.made) > self._last_call
+        self._rules, self._last_call = [], math.inf
+        return died
 
     def _rule_for(self, call):
         with self._lock:

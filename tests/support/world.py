@@ -10,6 +10,7 @@ import boto3
 import requests
 
 from hookferry.store import items
+from hookferry_cli.local.drivers import InProcess
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
@@ -95,9 +96,6 @@ class Customer:
     def owner(self):
         return self.session("owner", ttl_seconds=7 * DAY)
 
-    def sign_in_again(self):
-        self.owner.token = self.session("owner", ttl_seconds=7 * DAY).token
-
     def change(self, **settings):
         return self.world.operator("PUT", self.path, settings)
 
@@ -144,6 +142,17 @@ class Customer:
         self.world.drain()
         return event["deliveries"][0]["id"]
 
+    def job(self, job):
+        return self.world.operator("GET", f"{self.path}/jobs/{job['id']}")
+
+    def finish(self, job):
+        """Let time pass until the job has ended, and return it."""
+        for _ in range(500):
+            if (job := self.job(job))["state"] != "running":
+                return job
+            self.world.wait(30)
+        raise AssertionError(f"the job never ended: {job}")
+
     def event(self, event_id):
         return self.world.operator("GET", f"{self.path}/events/{event_id}")
 
@@ -166,6 +175,23 @@ class World:
     def skip(self, seconds):
         """Move the clock, with nothing running meanwhile."""
         self._clock.shift(seconds)
+
+    def skip_to_next(self, window):
+        """To the start of a fixed window, so that what follows falls inside one."""
+        self.skip(window - time.time() % window + 0.001)
+
+    def stop_clock(self):
+        """From now on only `skip` and `wait` move it."""
+        self._clock.move_to(time.time(), tick=False)
+
+    def invoke_worker(self, *messages):
+        """As another worker would, even while one is running."""
+        records = [
+            {"messageId": str(n), "body": body, "eventSourceARN": "arn:RetriesQueue"}
+            for n, body in enumerate(messages)
+        ]
+        worker = self.stack.template.functions["delivery"]
+        assert InProcess().invoke(worker, {"Records": records}) == {"batchItemFailures": []}
 
     def wait(self, seconds, step=None):
         """Let time pass. The scheduler and the queues run after each step."""

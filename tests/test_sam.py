@@ -1,0 +1,98 @@
+"""The SAM application itself: it lints, it builds, and what was built runs on Lambda's Python."""
+
+import json
+import platform
+import shutil
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+from hookferry_cli.local.drivers import Processes
+from hookferry_cli.local.invoke import sample_rows
+from hookferry_cli.local.stack import local_stack
+from hookferry_cli.project import project_root
+from tests.support.programs import need
+from tests.support.samples import EVENT_FILES, check_effects, check_result
+
+OPTIONS = {
+    "AlarmEmail": "ops@example.com",
+    "MailSender": "hooks@example.com",
+    "CorsOrigins": "https://app.example.com,https://admin.example.com",
+    "DomainName": "hooks.example.com",
+    "CertificateArn": "arn:aws:acm:us-east-1:123456789012:certificate/example",
+    "SubnetIds": "subnet-0123456789abcdef0,subnet-0123456789abcdef1",
+    "SecurityGroupId": "sg-0123456789abcdef0",
+}
+
+
+@pytest.fixture
+def project(tmp_path):
+    for name in ("functions", "layers"):
+        shutil.copytree(project_root() / name, tmp_path / name)
+    for name in ("template.yaml", "samconfig.toml"):
+        shutil.copy(project_root() / name, tmp_path)
+    return tmp_path
+
+
+def sam(project, *arguments):
+    command = [need("sam"), *arguments]
+    return subprocess.run(
+        command, cwd=project, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+
+
+@pytest.mark.parametrize("options", [{}, OPTIONS], ids=["options off", "options on"])
+def test_the_template_passes_the_linter(project, options):
+    # The linter takes no values, so they go in as defaults. It tries each condition both ways.
+    template = project / "template.yaml"
+    text = template.read_text()
+    for name, value in options.items():
+        before, marker, after = text.partition(f"\n  {name}:\n")
+        assert marker
+        text = before + marker + after.replace('Default: ""', f'Default: "{value}"', 1)
+    template.write_text(text)
+
+    lint = sam(project, "validate", "--lint")
+
+    assert lint.returncode == 0, lint.stdout
+
+
+def test_the_layer_builds_for_arm64_with_bytecode(project):
+    need("python3.13")
+
+    build = sam(project, "build", "SharedLayer")
+
+    assert build.returncode == 0, build.stdout
+    site = project / ".aws-sam/build/SharedLayer/python"
+    assert list(site.glob("msgspec/*.cpython-313-aarch64-linux-gnu.so"))
+    assert (site / "hookferry/__pycache__/settings.cpython-313.pyc").exists()
+
+
+def test_a_mistake_in_the_config_file_fails_the_build(project):
+    need("python3.13")
+    (project / "layers/shared/hookferry.toml").write_text('default_plan = "gold"')
+
+    build = sam(project, "build")
+
+    assert build.returncode != 0
+    assert "default_plan: must be one of" in build.stdout
+
+
+@pytest.mark.skipif(platform.system() != "Linux", reason="the layer holds Linux wheels")
+def test_each_built_handler_runs_its_sample_event_on_the_built_layer(project, monkeypatch):
+    python = need("python3.13")
+    monkeypatch.setenv("LAYER_ARCH", platform.machine())
+    build = sam(project, "build")
+    assert build.returncode == 0, build.stdout
+    built = project / ".aws-sam/build"
+
+    # -S leaves out the interpreter's own packages, so that only the layer supplies any.
+    driver = Processes(print, python=[python, "-S"])
+    with local_stack(driver, built / "SharedLayer/hookferry.toml") as stack, sample_rows():
+        monkeypatch.setenv("PYTHONPATH", str(built / "SharedLayer/python"))
+        for path in EVENT_FILES:
+            function = stack.template.functions[path.stem.partition("-")[0]]
+            function = replace(function, code_dir=built / function.logical_id)
+            check_result(path, driver.invoke(function, json.loads(path.read_text())))
+        check_effects(stack.url, stack.operator_key)
