@@ -1,0 +1,71 @@
+"""Abuse reports and blocks."""
+
+import pytest
+
+from tests.support.formats import ID_HEADERS, PROFILES
+from tests.support.world import DAY
+
+REPORTS = "/v1/abuse-reports"
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_a_report_leads_the_operator_to_the_webhook(world, acme, receiver, profile):
+    hook = acme.webhook(receiver, profile=profile)
+    acme.deliver()
+    wire_id = receiver.arrivals[0].headers[ID_HEADERS[profile]]
+
+    world.caller(None)("POST", REPORTS, {"delivery_id": f" {wire_id} ", "message": "止めて"})
+
+    (report,) = world.operator.all(REPORTS)
+    assert (report["workspace"], report["webhook_id"], report["delivery_id"]) == (
+        "acme",
+        hook.id,
+        wire_id,
+    )
+    assert (report["host"], report["message"]) == ("127.0.0.1", "止めて")
+
+
+def test_an_unknown_id_gets_the_same_answer_and_a_flood_stores_a_bounded_amount(
+    world, acme, receiver
+):
+    acme.webhook(receiver)
+    world.skip_to_next(DAY)
+    real = acme.deliver()
+    rows = len(world.table())
+
+    flood = [real] * 30 + ["nonsense", ""] + [f"{real[:-4]}{n:04d}" for n in range(30)]
+    answers = [world.caller(None).send("POST", REPORTS, {"delivery_id": one}) for one in flood]
+
+    assert len({(answer.status_code, answer.text) for answer in answers}) == 1
+    assert answers[0].status_code == 202
+    assert len(world.operator.all(REPORTS)) == 10
+    assert len(world.table()) == rows + 10 + 1
+
+
+def test_a_block_holds_against_every_way_round_it_until_it_is_lifted(world, acme, receiver):
+    hook = acme.webhook(receiver)
+    other = acme.webhook(f"http://localhost:{receiver.port}/", ["post.created"])
+    acme.publish()
+
+    world.operator("PUT", f"{hook.path}/block")
+    world.drain()
+    acme.change(plan="enterprise")
+    hook.change(enabled=False)
+
+    assert (hook.read()["disabled_reason"], receiver.arrivals) == ("blocked", [])
+    same_host = {"url": "http://127.0.0.1:1/other", "events": ["*"]}
+    for call in [
+        ("PATCH", hook.path, {"enabled": True}),
+        ("PATCH", hook.path, {"enabled": True, "url": other.read()["url"]}),
+        ("POST", f"{hook.path}/test"),
+        ("POST", f"{acme.path}/webhooks", same_host),
+        ("PATCH", other.path, same_host),
+    ]:
+        assert acme.owner.refusal(*call) == (409, "blocked")
+    acme.owner("DELETE", hook.path)
+    assert acme.owner.refusal("POST", f"{acme.path}/webhooks", same_host) == (409, "blocked")
+    assert acme.owner("POST", f"{hook.path}/restore")["disabled_reason"] == "blocked"
+    assert world.customer("unrelated").webhook(receiver)
+
+    world.operator("DELETE", f"{hook.path}/block")
+    assert hook.change(enabled=True)["enabled"]
