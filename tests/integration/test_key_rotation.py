@@ -1,0 +1,68 @@
+"""Rotating the master key and the operator key, with the real command."""
+
+import subprocess
+
+import boto3
+import pytest
+
+from hookferry_cli.local.stack import forget_cached_state
+from tests.support import formats
+from tests.support.programs import HOOKFERRY
+from tests.support.world import MINUTE
+
+
+@pytest.fixture
+def rotate(world, receivers, monkeypatch):
+    """Runs the command in a process of its own, so the handlers' caches know nothing of it."""
+    template = world.stack.template
+    outputs = "".join(
+        f"<member><OutputKey>{name}</OutputKey><OutputValue>{value}</OutputValue></member>"
+        for name, spec in template.source["Outputs"].items()
+        if (value := template.values.get(spec["Value"].get("Ref")))
+    )
+    stacks = f"<Stacks><member><Outputs>{outputs}</Outputs></member></Stacks>"
+    described = f"<Response><DescribeStacksResult>{stacks}</DescribeStacksResult></Response>"
+    monkeypatch.setenv("AWS_ENDPOINT_URL_CLOUDFORMATION", receivers((200, described.encode())).url)
+
+    def run(*arguments):
+        command = [HOOKFERRY, "rotate", *arguments, "--stack", "deployed"]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+
+    return run
+
+
+def test_webhooks_sign_during_and_after_a_rotation_and_so_does_a_backup(
+    world, acme, receiver, rotate
+):
+    hook = acme.webhook(receiver, headers={"X-Key": "value"})
+    backup = [item for item in world.table() if item["sk"]["S"].startswith("H#")]
+
+    def signs():
+        acme.deliver()
+        request = receiver.arrivals.pop()
+        return formats.linkharbor(hook.secret, request) and request.headers["X-Key"] == "value"
+
+    assert signs()
+    assert rotate("master-key") == "The master key is now key2. Webhooks encrypted again: 1."
+    assert signs()  # A warm function, which has never seen key2.
+    assert b"key2" in world.table_bytes()
+    assert b"key1" not in world.table_bytes()
+    assert "key3" in rotate("master-key")
+    forget_cached_state()
+    assert signs()
+
+    boto3.client("dynamodb").put_item(TableName="Table", Item=backup[0])
+    forget_cached_state()
+    assert signs()
+
+
+def test_both_operator_keys_work_until_the_overlap_ends(world, rotate):
+    old = world.operator
+    assert old("GET", "/v1/me")["kind"] == "operator"
+
+    new = world.caller(rotate("operator-key", "--overlap-minutes", "10"))
+
+    assert new("GET", "/v1/me") == old("GET", "/v1/me")
+    world.skip(11 * MINUTE)
+    assert old.refusal("GET", "/v1/me") == (401, "unauthorized")
+    assert new("GET", "/v1/me")["kind"] == "operator"
