@@ -1,0 +1,159 @@
+"""The AWS bill for a million deliveries: units counted on moto, time measured on the stand-in."""
+
+import math
+import statistics
+from collections import Counter
+from typing import NamedTuple
+
+import pytest
+
+from hookferry.threads import chunks
+from tests.benchmarks.measuring import on_one_core, print_table, timed
+from tests.benchmarks.rig import on_moto, on_stand_in
+from tests.support import billing
+from tests.support.aws_calls import AwsCalls
+
+GB = 2**30
+MB_FOR_A_CORE = 1769
+LOG_LINE_OVERHEAD = 26
+
+# USD for one unit: us-east-1, quoted second-hand in late 2026.
+PRICES = {
+    "API calls": 1.00e-6,
+    "Lambda requests": 0.20e-6,
+    "Lambda time, intake": 13.33e-6,
+    "Lambda time, worker": 13.33e-6,
+    "SQS requests": (0.40 + 0.10) * 1e-6,
+    "Table writes": 0.625e-6,
+    "Table reads": 0.125e-6,
+    "Storage for 30 days": 0.25 / GB,
+    "Backups for 30 days": 0.20 / GB,
+    "Logs": 0.50 / GB,
+}
+
+
+class Load(NamedTuple):
+    events_a_call: int
+    webhooks: int
+    messages_a_batch: int
+    calls: int
+    """Enough to fill whole batches."""
+
+
+LOADS = {
+    "Batched": Load(100, 1, 10, calls=5),
+    "Single": Load(1, 1, 10, calls=50),
+    "Batched, four webhooks": Load(100, 4, 10, calls=5),
+    "Single, four webhooks": Load(1, 4, 10, calls=50),
+    "Single, quiet queue": Load(1, 1, 1, calls=10),
+}
+
+
+def run(receiver):
+    bills, spent = {}, {}
+    for name, load in LOADS.items():
+        spent[name], template = _time_spent(load, receiver)
+        units = _counted_units(load, receiver)
+        for function, line in [
+            ("intake", "Lambda time, intake"),
+            ("delivery", "Lambda time, worker"),
+        ]:
+            units[line] = _gb_seconds(spent[name][function], _memory(template, function))
+        deliveries = load.calls * load.events_a_call * load.webhooks
+        bills[name] = {
+            line: units[line] * price * 1e6 / deliveries for line, price in PRICES.items()
+        }
+
+    totals = {name: sum(bill.values()) for name, bill in bills.items()}
+    rows = [[line, *(f"{bill[line]:.3f}" for bill in bills.values())] for line in PRICES]
+    print_table(
+        ["USD per million deliveries", *bills],
+        [*rows, ["Total", *(f"{t:.2f}" for t in totals.values())]],
+    )
+    _print_memory_sizes(spent["Single"])
+    return {
+        "usd_per_million_batched": totals["Batched"],
+        "usd_per_million_single": totals["Single"],
+        "bills": bills,
+    }
+
+
+def _play(rig, workspace, load):
+    """Publish and deliver the load. Returns what each invocation spent, by function."""
+    many = load.events_a_call > 1
+    calls = [
+        rig.batch(workspace, load.events_a_call) if many else rig.single(workspace)
+        for _ in range(load.calls)
+    ]
+    before = rig.attempts("Succeeded")
+    spent = {"intake": [timed(call) for call in calls]}
+    spent["delivery"] = [
+        timed(rig.worker(batch)) for batch in chunks(rig.take_messages(), load.messages_a_batch)
+    ]
+    assert rig.attempts("Succeeded") == before + load.calls * load.events_a_call * load.webhooks
+    return spent
+
+
+def _time_spent(load, receiver):
+    with on_one_core(), on_stand_in() as (rig, _):
+        workspace, *_ = rig.workspace(f"{receiver}/200", load.webhooks)
+        _play(rig, workspace, load)  # Warms the functions and their connections.
+        return _play(rig, workspace, load), rig.template
+
+
+def _counted_units(load, receiver):
+    with on_moto() as (rig, _), pytest.MonkeyPatch.context() as patch:
+        workspace, *_ = rig.workspace(f"{receiver}/0", load.webhooks)
+        aws = AwsCalls(patch)
+        spent = _play(rig, workspace, load)
+    items = [item for call in aws.made for item in billing.written_items(call)]
+    entries = [entry for item in items for entry in billing.index_entries(item)]
+    sends = [call for call in aws.made if call.operation == "SendMessageBatch"]
+    return Counter(
+        {
+            "API calls": load.calls,
+            "Lambda requests": load.calls + len(spent["delivery"]),
+            # A request is billed per 64 KB. The poller receives and deletes each batch.
+            "SQS requests": sum(math.ceil(len(str(call.request)) / 65536) for call in sends)
+            + 2 * len(spent["delivery"]),
+            "Table writes": sum(map(billing.write_units, items)),
+            "Table reads": sum(map(billing.read_units, aws.made)),
+            "Storage for 30 days": billing.stored_bytes(items + entries),
+            "Backups for 30 days": billing.stored_bytes(items),
+            "Logs": sum(len(line) + LOG_LINE_OVERHEAD for line in rig.log.getvalue().splitlines()),
+        }
+    )
+
+
+def _memory(template, function):
+    own = template.source["Resources"][template.functions[function].logical_id]["Properties"]
+    return (template.source["Globals"]["Function"] | own)["MemorySize"]
+
+
+def _billed_seconds(spent, memory):
+    """Lambda gives a share of a core that goes with memory, so CPU time stretches."""
+    stretch = max(MB_FOR_A_CORE / memory, 1) - 1
+    return math.ceil((spent.wall + spent.cpu * stretch) * 1000) / 1000
+
+
+def _gb_seconds(invocations, memory):
+    return sum(_billed_seconds(spent, memory) for spent in invocations) * memory / 1024
+
+
+def _print_memory_sizes(spent):
+    def cell(invocations, memory):
+        seconds = statistics.median(_billed_seconds(one, memory) for one in invocations)
+        dollars = _gb_seconds(invocations, memory) * PRICES["Lambda time, intake"] * 1e6
+        return f"{seconds * 1000:.0f} ms, ${dollars / LOADS['Single'].calls:.2f}"
+
+    sizes = (256, 512, 1024, 1769)
+    print_table(
+        [
+            "Single events: an invocation, and a million deliveries",
+            *(f"{size} MB" for size in sizes),
+        ],
+        [
+            [function, *(cell(invocations, size) for size in sizes)]
+            for function, invocations in spent.items()
+        ],
+    )

@@ -1,0 +1,61 @@
+"""The read units of a log page, at two lengths of the log."""
+
+import pytest
+
+from hookferry.core import ids
+from hookferry.core.attempts import Reply
+from hookferry.store import log, workspaces
+from tests.benchmarks.measuring import print_table, verdict
+from tests.benchmarks.rig import H, on_moto
+from tests.support import billing
+from tests.support.aws_calls import AwsCalls
+
+PAGES = [
+    ("attempts", {}),
+    ("attempts", {"status": "success"}),
+    ("attempts", {"status": "failed"}),
+    ("attempts", {"status": "4xx"}),
+    ("attempts", {"event": "page.published"}),
+    ("attempts", {"event": "never.sent"}),
+    ("deliveries", {}),
+    ("deliveries", {"state": "dead"}),
+]
+LENGTHS = (1000, 10_000)
+
+
+def run(receiver):
+    with on_moto() as (rig, _), pytest.MonkeyPatch.context() as patch:
+        workspace, token, (webhook,) = rig.workspace(f"{receiver}/0", 1)
+        first = ids.parse(rig.single(workspace)()["deliveries"][0]["id"])
+        rig.worker(rig.take_messages())()
+        aws, units, length = AwsCalls(patch), [], 1
+        for wanted in LENGTHS:
+            _copy_attempt(workspace, first, wanted - length)
+            length = wanted
+            units.append([])
+            for view, query in PAGES:
+                aws.made.clear()
+                rig.call(
+                    f"GET {H}/{view}", token, query=query, workspace=workspace, webhook=webhook
+                )
+                units[-1].append(sum(map(billing.read_units, aws.made)))
+    print_table(
+        ["Read units for a page of 50", *(f"{length:,} attempts" for length in LENGTHS), ""],
+        [
+            [f"{view} {query or ''}", short, long, verdict(long <= short * 1.1)]
+            for (view, query), short, long in zip(PAGES, *units, strict=True)
+        ],
+    )
+    return {}
+
+
+def _copy_attempt(workspace_id, attempt_id, count):
+    """Straight into the table, as moto is too slow to deliver that many. A third are failures."""
+    workspace = workspaces.get(workspace_id).ref
+    (success,) = log.get_attempts(workspace, [attempt_id])
+    failure = success.but(success=False, reply=Reply(status_code=500))
+    new_ids = [ids.new_id(ids.tag_of(attempt_id)) for _ in range(count)]
+    log.put_first_successes(
+        (workspace, (success if n % 3 else failure).but(id=id_, delivery_id=id_))
+        for n, id_ in enumerate(new_ids)
+    )

@@ -1,0 +1,92 @@
+"""The worker and intake beside their baselines, and the round trips from publish to POST."""
+
+from tests.benchmarks.baselines import BareLoop, TextbookWorker
+from tests.benchmarks.measuring import in_turns, on_one_core, print_table, timed, verdict
+from tests.benchmarks.rig import on_stand_in
+
+DELIVERIES, FAN_OUT = 100, 10
+
+
+def run(receiver):
+    with on_one_core(), on_stand_in() as (rig, aws):
+        textbook, bare = TextbookWorker(f"{receiver}/200"), BareLoop(f"{receiver}/0", DELIVERIES)
+        # The textbook worker's rate does not depend on the count, so it gets a short run.
+        slow = in_turns(
+            9, _worker_rate(rig, f"{receiver}/200"), lambda: _rate(5, lambda: textbook.deliver(5))
+        )
+        instant = in_turns(
+            40,
+            _worker_rate(rig, f"{receiver}/0"),
+            lambda: _rate(DELIVERIES, lambda: bare.deliver(DELIVERIES)),
+        )
+        workspace, *_ = rig.workspace(f"{receiver}/0", 1)
+        intake = in_turns(
+            20,
+            lambda: _rate(100, rig.batch(workspace, 100)),
+            lambda: _rate(1, rig.single(workspace)),
+        )
+        trips = {fan_out: _round_trips(rig, aws, receiver, fan_out) for fan_out in (1, 25, 250)}
+
+    rows, ratios = [], []
+    for name, (ours, theirs), budget in [
+        ("Worker against the textbook worker, 200 ms receivers", slow, 70),
+        ("Worker against the bare loop, instant receiver", instant, 0.6),
+        ("Intake, 100 events a call against one", intake, 15),
+    ]:
+        ratio = ours.median / theirs.median
+        ratios.append(ratio)
+        rows.append(
+            [
+                name,
+                f"{ours:,.0f}",
+                f"{theirs:,.1f}",
+                f"{ratio:.2f}",
+                budget,
+                verdict(ratio >= budget),
+            ]
+        )
+    print_table(
+        ["Per second: median (quartiles)", "hookferry", "Baseline", "Ratio", "At least", ""], rows
+    )
+    print_table(
+        ["Fan-out", "AWS round trips in series before the last POST", "At most", ""],
+        [[fan_out, count, 5, verdict(count <= 5)] for fan_out, count in trips.items()],
+    )
+    return {
+        "times_textbook": ratios[0],
+        "share_of_bare_loop": ratios[1],
+        "times_single_intake": ratios[2],
+    }
+
+
+def _rate(count, work):
+    return count / timed(work).wall
+
+
+def _worker_rate(rig, url):
+    workspace, *_ = rig.workspace(url, FAN_OUT)
+
+    def measure():
+        rig.batch(workspace, DELIVERIES // FAN_OUT)()
+        before = rig.attempts("Succeeded")
+        rate = _rate(DELIVERIES, rig.worker(rig.take_messages()))
+        assert rig.attempts("Succeeded") == before + DELIVERIES
+        return rate
+
+    return measure
+
+
+def _round_trips(rig, aws, receiver, fan_out):
+    workspace, *_ = rig.workspace(f"{receiver}/0", fan_out)
+    rig.take_messages()
+    aws.calls.clear()
+    # Long enough that calls which are made side by side are sure to overlap.
+    usual, aws.latency = aws.latency, 0.2
+    rig.single(workspace)()
+    rig.worker(rig.take_messages())()
+    aws.latency = usual
+    trips, free_at = 0, 0
+    for operation, start, end in sorted(aws.calls, key=lambda call: call[2]):
+        if operation != "BatchWriteItem" and start >= free_at:  # The log is written after the POST.
+            trips, free_at = trips + 1, end
+    return trips

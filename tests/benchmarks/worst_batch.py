@@ -1,0 +1,52 @@
+"""The heaviest batch that a worker can get: 250 deliveries of 256 KiB, on new connections."""
+
+import base64
+import multiprocessing
+import random
+import resource
+from concurrent.futures import ProcessPoolExecutor
+
+from hookferry.core.attempts import Attempt
+from hookferry.store.items import unpack
+from tests.benchmarks.measuring import on_one_core, print_table, timed
+from tests.benchmarks.rig import on_stand_in
+from tests.support.formats import PROFILES
+from tests.support.receiver import authority
+
+
+def run(receiver):
+    rows, trusted = [], authority().cert_pem.bytes()
+    for profile in PROFILES:
+        # A process each, because a peak cannot be reset.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            rows.append([profile, *fresh.submit(_measure, receiver, trusted, profile).result()])
+    print_table(["Worst batch", "Peak memory, MB", "Invocation, s", "Longest attempt, s"], rows)
+    return {"worst_batch_mb": max(row[1] for row in rows)}
+
+
+def _numbers():
+    """The costliest data to respell for JavaScript, which also makes it three times as long."""
+    return "[" + ",".join(f"{random.randrange(10, 99)}e19" for _ in range(256 * 1024 // 6)) + "]"
+
+
+def _measure(receiver, trusted, profile):
+    with on_one_core(), on_stand_in(trusted) as (rig, aws):
+        workspace, *_ = rig.workspace(f"{receiver}/0", 7, profile=profile)
+        messages = []
+        for _ in range(10):
+            events = ",".join(
+                f'{{"workspace":"{workspace}","type":"a","data":{_numbers()}}}' for _ in range(4)
+            )
+            rig.call("POST /v1/events/batch", rig.key, f'{{"events":[{events}]}}')
+            messages.append(rig.take_messages()[0])
+        spent = timed(rig.worker(messages))
+        assert rig.attempts("Succeeded") == 250
+    logs = [partition for name, partition in aws.partitions.items() if name.startswith("L#")]
+    items = [
+        item | {"p": {"B": base64.b64decode(item["p"]["B"])}}
+        for log in logs
+        for item in log.values()
+    ]
+    longest = max(unpack(item, Attempt).duration_ms for item in items)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    return peak, f"{spent.wall:.1f}", f"{longest / 1000:.1f}"
