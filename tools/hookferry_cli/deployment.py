@@ -1,5 +1,6 @@
 """Reaches a deployed stack through AWS, with the user's own credentials."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,3 +42,10 @@ def inside_stack(name: str) -> Iterator[dict[str, str]]:
             yield outputs
     except aws.AWS_ERRORS as error:
         raise CommandError(f"AWS: {error}") from error
+
+
+def api_of(stack: str) -> tuple[str, str]:
+    """The stack's URL and operator key."""
+    with inside_stack(stack) as outputs:
+        secret = aws.client("secretsmanager").get_secret_value(SecretId=outputs["OperatorKeyArn"])
+        return outputs["ApiUrl"], json.loads(secret["SecretString"])["key"]

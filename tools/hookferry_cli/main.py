@@ -1,24 +1,122 @@
-"""The `hookferry` command."""
+"""The `hookferry` command, and the one place where an error becomes a line and an exit code."""
 
+import io
 import sys
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
+from hookferry import __version__
 from hookferry.core.errors import ConfigError
-from hookferry_cli.commands import local, rotate
-from hookferry_cli.terminal import CommandError, printable
+from hookferry_cli.client import ClientError, RefusedError, UnavailableError, WrongUrlError
+from hookferry_cli.commands import (
+    abuse,
+    apply,
+    credentials,
+    events,
+    local,
+    logs,
+    resend,
+    rotate,
+    setup,
+    webhooks,
+    workspaces,
+)
+from hookferry_cli.terminal import CommandError, tell
+
+FAILED, BAD_USAGE, NOT_ALLOWED, NO_API, INTERRUPTED = 1, 2, 3, 4, 130
+
+_EPILOG = """\b
+Commands that call the API read HOOKFERRY_URL and HOOKFERRY_KEY,
+or take --stack NAME and use your AWS credentials.
+
+\b
+Examples:
+  hookferry dev
+  hookferry listen --secret SECRET --profile lobsite
+  hookferry webhook create -w acme https://example.com/hook -e 'page.*'
+  hookferry publish -w acme page.published --data '{"page_id": 310}'
+  hookferry log -w acme --follow
+"""
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt as error:  # Typer would exit without a word.
+            raise typer.Exit(_report(error, "Interrupted.", INTERRUPTED)) from error
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="Outbound webhooks for your SaaS, in your own AWS account.",
+    epilog=_EPILOG,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
 )
-app.add_typer(local.app)
+for group in (local, setup, apply, events, logs, resend, workspaces, credentials, webhooks, abuse):
+    app.add_typer(group.app)
 app.add_typer(rotate.app, name="rotate")
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hookferry {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # JSON is UTF-8 whatever the locale, and no character may stop a secret from being shown.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app()
-    except (CommandError, ConfigError, OSError) as error:
-        sys.exit(f"hookferry: {printable(str(error))}")
+        code = app(prog_name="hookferry", standalone_mode=False)
+    except typer.TyperException as error:
+        code = _report_usage(error)
+    except typer.Abort as error:
+        code = _report(error, "Nothing was changed.", FAILED)
+    except ClientError as error:
+        code = _report(error, *_explained(error))
+    except OSError as error:
+        named = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+        code = _report(error, named, FAILED)
+    except (CommandError, ConfigError) as error:
+        code = _report(error, str(error), FAILED)
+    sys.exit(code)
+
+
+def _explained(error: ClientError) -> tuple[str, int]:
+    if isinstance(error, WrongUrlError):
+        return f"{error} Check HOOKFERRY_URL.", NO_API
+    if not isinstance(error, RefusedError):
+        return str(error), NO_API if isinstance(error, UnavailableError) else FAILED
+    if error.code == "unauthorized":
+        return "The key is wrong, expired or revoked. Check HOOKFERRY_KEY.", NOT_ALLOWED
+    return str(error), NOT_ALLOWED if error.code == "forbidden" else FAILED
+
+
+def _report_usage(error: typer.TyperException) -> int:
+    message, context = error.format_message(), getattr(error, "ctx", None)
+    if message.startswith("Usage:"):  # A group with no command shows its help.
+        print(message, file=sys.stderr)
+        return BAD_USAGE
+    command = context.command_path if context else "hookferry"
+    return _report(error, f"{' '.join(message.split())} (see `{command} --help`)", BAD_USAGE)
+
+
+def _report(error: BaseException, message: str, code: int) -> int:
+    tell(" ".join(["hookferry:", message, *getattr(error, "__notes__", ())]))
+    return code

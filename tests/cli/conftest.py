@@ -1,0 +1,131 @@
+import json
+import os
+import pty
+import subprocess
+from contextlib import ExitStack, suppress
+
+import pytest
+import requests
+from werkzeug import Request, Response
+
+from hookferry_cli.local.serving import serving
+from tests.support.programs import HOOKFERRY
+
+
+class Command:
+    """The installed command, in a process of its own."""
+
+    def __init__(self, directory, **variables):
+        self.directory = directory
+        self.variables = variables
+
+    def using(self, **variables):
+        return Command(self.directory, **self.variables | variables)
+
+    def start(self, *args, **options):
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("HOOKFERRY_")}
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        return subprocess.Popen(
+            [HOOKFERRY, *map(str, args)],
+            cwd=self.directory,
+            env=inherited | self.variables,
+            encoding="utf-8",
+            **streams | options,
+        )
+
+    def run(self, *args, stdin=""):
+        return finish(self.start(*args), stdin)
+
+    def __call__(self, *args, **options):
+        """The standard output of a run that must succeed."""
+        result = self.run(*args, **options)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def json(self, *args):
+        return json.loads(self(*args, "--json"))
+
+    def error(self, *args, code=1):
+        """The one line of a run that must fail."""
+        return last_words(self.run(*args), code)
+
+    def on_terminal(self, *args, **options):
+        """What a terminal gets, and the ended process."""
+        ours, theirs = pty.openpty()
+        process = self.using(TERM="xterm").start(
+            *args, **{"stdout": theirs, "stderr": theirs} | options
+        )
+        os.close(theirs)
+        shown = b""
+        with os.fdopen(ours, "rb", buffering=0) as terminal, suppress(OSError):
+            while chunk := terminal.read(65536):
+                shown += chunk
+        return shown.decode(), finish(process)
+
+    def write(self, name, content):
+        path = self.directory / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+
+def finish(process, stdin=""):
+    try:
+        stdout, stderr = process.communicate(stdin, timeout=120)
+    finally:
+        process.kill()
+    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+
+def last_words(result, code):
+    assert result.returncode == code, result.stderr
+    (line,) = result.stderr.splitlines()
+    assert line.startswith("hookferry: ")
+    return line
+
+
+def as_on_windows(text):
+    return "\ufeff" + text.replace("\n", "\r\n\r\n")
+
+
+def json_lines(objects):
+    return "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in objects)
+
+
+@pytest.fixture
+def offline(tmp_path):
+    return Command(tmp_path)
+
+
+@pytest.fixture
+def cli(offline, world):
+    return offline.using(HOOKFERRY_URL=world.url, HOOKFERRY_KEY=world.operator.token)
+
+
+@pytest.fixture
+def in_acme(cli, acme):
+    return cli.using(HOOKFERRY_WORKSPACE=acme.id)
+
+
+@pytest.fixture
+def serve():
+    """Serves a function of a request on loopback, and returns the URL."""
+    with ExitStack() as running:
+        yield lambda answer: running.enter_context(serving(Request.application(answer)))
+
+
+@pytest.fixture
+def relay(serve, world):
+    """The API behind a function of a request and `forward`, which may lose or delay its answer."""
+
+    def forward(request):
+        answer = requests.request(
+            request.method,
+            world.url + request.full_path,
+            data=request.get_data(),
+            headers={"Authorization": request.headers["Authorization"]},
+        )
+        return Response(
+            answer.content, answer.status_code, content_type=answer.headers.get("Content-Type")
+        )
+
+    return lambda meddle: serve(lambda request: meddle(request, lambda: forward(request)))

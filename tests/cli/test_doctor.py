@@ -1,0 +1,79 @@
+import json
+
+import boto3
+import pytest
+from werkzeug import Response
+
+TOPIC = "arn:aws:sns:us-east-1:123456789012:alarms"
+
+
+@pytest.fixture
+def with_stack(offline, world, serve):
+    """moto's CloudFormation needs many more packages, so its one call is answered here."""
+    values = world.stack.template.values
+    outputs = {"ApiUrl": world.url, "AlarmTopicArn": TOPIC, "LogGroupName": "the-log"}
+    for name, output in world.stack.template.source["Outputs"].items():
+        if (resource := output["Value"].get("Ref")) in values:
+            outputs[name] = values[resource]
+    members = "".join(
+        f"<member><OutputKey>{name}</OutputKey><OutputValue>{value}</OutputValue></member>"
+        for name, value in outputs.items()
+    )
+
+    def describe_stacks(request):
+        if request.form["StackName"] != "prod":
+            error = "<Code>ValidationError</Code><Message>Stack does not exist</Message>"
+            return Response(f"<ErrorResponse><Error>{error}</Error></ErrorResponse>", 400)
+        stacks = f"<Stacks><member><Outputs>{members}</Outputs></member></Stacks>"
+        return Response(f"<Answer><DescribeStacksResult>{stacks}</DescribeStacksResult></Answer>")
+
+    return offline.using(AWS_ENDPOINT_URL_CLOUDFORMATION=serve(describe_stacks))
+
+
+def problems(command, *options):
+    result = command.run("doctor", "--json", *options)
+    found = {one["check"]: one for one in json.loads(result.stdout) if one["status"] == "problem"}
+    assert result.returncode == bool(found)
+    return found
+
+
+def set_alarm(name, state, topic=TOPIC):
+    cloudwatch = boto3.client("cloudwatch")
+    cloudwatch.put_metric_alarm(
+        AlarmName=name,
+        AlarmActions=[topic],
+        ComparisonOperator="GreaterThanThreshold",
+        EvaluationPeriods=1,
+        Threshold=0,
+    )
+    cloudwatch.set_alarm_state(AlarmName=name, StateValue=state, StateReason="a test")
+
+
+def test_doctor_tells_a_wrong_key_from_a_wrong_url(cli, world):
+    assert "the operator key" in cli("doctor")
+    assert list(problems(cli.using(HOOKFERRY_KEY="wrong" * 8))) == ["key"]
+    assert "ApiUrl" in problems(cli.using(HOOKFERRY_URL=world.url + "/v1"))["API"]["advice"]
+
+
+def test_a_stacks_name_is_enough_to_reach_its_api(with_stack, acme):
+    stale = with_stack.using(HOOKFERRY_URL="http://127.0.0.1:1", HOOKFERRY_KEY="stale")
+    assert stale.json("workspace", "list", "--stack", "prod")[0]["id"] == "acme"
+    assert "Stack does not exist" in with_stack.error("workspace", "list", "--stack", "other")
+
+
+def test_doctor_finds_dead_letters_and_alarms_and_redrives(with_stack, world, acme, receiver):
+    acme.webhook(receiver)
+    acme.publish()
+    world.put_message("DeliveriesDeadLetter", *world.take_messages("Deliveries"))
+    set_alarm("prod-SchedulerSilentAlarm-1", "ALARM")
+    set_alarm("prod-2-ApiErrorsAlarm-1", "ALARM", TOPIC + "-2")
+
+    found = problems(with_stack, "--stack", "prod")
+    assert list(found) == ["deliveries dead letters", "alarm"]
+    assert "--redrive" in found["deliveries dead letters"]["advice"]
+    assert "scheduler's rule" in found["alarm"]["advice"]
+
+    set_alarm("prod-SchedulerSilentAlarm-1", "OK")
+    assert problems(with_stack, "--stack", "prod", "--redrive") == {}
+    world.drain()
+    assert (len(receiver.arrivals), world.queue_depth("DeliveriesDeadLetter")) == (1, 0)

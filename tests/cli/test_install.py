@@ -1,0 +1,66 @@
+"""The package as someone without a clone gets it."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.programs import need
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def run(*args, cwd):
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "GIT_"))}
+    result = subprocess.run(args, cwd=cwd, env=inherited, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def files_in(directory):
+    paths = (path for path in directory.rglob("*") if "__pycache__" not in path.parts)
+    return {path.relative_to(directory): path.read_bytes() for path in paths if path.is_file()}
+
+
+def wheel(directory):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", directory, cwd=CHECKOUT)
+    return next(directory.glob("*.whl"))
+
+
+def git_url(directory):
+    """A repository of the files as they are now, committed or not."""
+    git = need("git")
+    shutil.copytree(CHECKOUT, directory, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    run(git, "init", cwd=directory)
+    run(git, "add", ".", cwd=directory)
+    settings = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"]
+    run(
+        git, *(word for one in settings for word in ("-c", one)), "commit", "-m", ".", cwd=directory
+    )
+    return f"git+{directory.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_a_fresh_install_passes_the_demo_and_writes_a_project_that_builds(source, tmp_path):
+    run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=tmp_path)
+    pip = [sys.executable, "-m", "pip", "--python", "venv", "install", "--quiet", "--no-compile"]
+    run(*pip, source(tmp_path / "source"), cwd=tmp_path)
+    hookferry, project = tmp_path / "venv/bin/hookferry", tmp_path / "project"
+
+    assert "All of it worked" in run(hookferry, "demo", cwd=tmp_path)
+    run(hookferry, "init", project, cwd=tmp_path)
+    for part in ("functions", "events", "layers/shared/hookferry"):
+        assert files_in(project / part) == files_in(CHECKOUT / part)
+
+    need("python3.13")
+    run(need("sam"), "build", cwd=project)
+    assert (project / ".aws-sam/build/SharedLayer/python/hookferry/core/builtin.toml").is_file()
+
+
+def test_init_overwrites_nothing(offline):
+    offline.write("samconfig.toml", "mine")
+    assert "samconfig.toml exists" in offline.error("init", ".")
+    assert files_in(offline.directory) == {Path("samconfig.toml"): b"mine"}

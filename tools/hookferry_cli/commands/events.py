@@ -1,0 +1,182 @@
+"""`hookferry publish` and `hookferry event`."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from hookferry_cli.client import UnavailableError
+from hookferry_cli.commands.options import (
+    Limit,
+    Since,
+    Until,
+    Workspace,
+    Yes,
+    api_command,
+    confirm,
+    group,
+    pairs,
+    time_option,
+)
+from hookferry_cli.json_lines import Line, LinesJob, working_through
+from hookferry_cli.json_text import JsonText, members
+from hookferry_cli.logs import newest
+from hookferry_cli.output import Output, Table
+from hookferry_cli.remote import Remote
+from hookferry_cli.terminal import CommandError
+
+app = typer.Typer()
+commands = group(app, "event", "Read and erase stored events.")
+
+EventId = Annotated[str, typer.Argument(help="The event's id.")]
+
+_BATCH_EVENTS = 100
+# Below the API's 4 MiB, because a body can double when it is escaped into Lambda's 6 MB event.
+_BATCH_BYTES = 2 * 1024 * 1024
+
+
+@api_command(
+    app,
+    "publish",
+    "publish -w acme page.published --data '{\"page_id\": 310}' --id page-310",
+    "publish -w acme form.submission --data @answers.json --context form=contact",
+    "publish --file events.jsonl",
+)
+def publish(
+    remote: Remote,
+    out: Output,
+    event_type: Annotated[str | None, typer.Argument(help="Such as page.published.")] = None,
+    data: Annotated[
+        str | None, typer.Option("--data", "-d", help="JSON, @FILE, or @- for standard input.")
+    ] = None,
+    event_id: Annotated[str | None, typer.Option("--id", help="Makes it safe to repeat.")] = None,
+    context: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="For webhooks to match on.")
+    ] = None,
+    occurred_at: Annotated[str | None, time_option("By default, now.")] = None,
+    spam: Annotated[bool, typer.Option("--spam", help="Store it, and send it nowhere.")] = False,
+    file: Annotated[
+        Path | None, typer.Option(help="JSON Lines, an event a line; - for standard input.")
+    ] = None,
+    workspace: Workspace = None,
+) -> None:
+    """Publish one event, or a file of them."""
+    if file:
+        if any([event_type, data, event_id, context, occurred_at, spam]):
+            raise typer.BadParameter("with --file, each line gives its event's fields")
+        with working_through(file, "Publishing", out) as job:
+            _publish_lines(remote, job, workspace)
+        return
+    if event_type is None or data is None:
+        raise typer.BadParameter("give an event type and --data, or --file")
+    details: dict[str, Any] = {"context": dict(pairs("--context", context)), "spam": spam}
+    text = _read_data(data)
+    try:
+        event = remote.client.publish(
+            remote.workspace(workspace),
+            event_type,
+            text,
+            event_id=event_id,
+            occurred_at=occurred_at,
+            **details,
+        )
+    except UnavailableError as error:
+        if error.event_id:
+            error.add_note(f"To try again safely, use --id {error.event_id}")
+        raise
+    verb = "Already published" if event["duplicate"] else "Published"
+    out.done(f"{verb} {event['id']}. Deliveries: {len(event['deliveries'])}.", event)
+
+
+def _read_data(option: str) -> JsonText:
+    if option == "@-":
+        text = sys.stdin.buffer.read()
+    else:
+        text = Path(option[1:]).read_bytes() if option.startswith("@") else os.fsencode(option)
+    try:
+        return JsonText(text)
+    except ValueError as error:
+        raise CommandError(f"--data is {error}.") from error
+
+
+def _publish_lines(remote: Remote, job: LinesJob, workspace: str | None) -> None:
+    default = remote.own_workspace if workspace is None else workspace
+    defaults = {} if default is None else {"workspace": default}
+    for batch in _batches(job):
+        results = remote.client.publish_batch(defaults | line.fields for line in batch)
+        for line, result in zip(batch, results, strict=True):
+            if result["status"] == 202:
+                job.accepted(line.number, is_new=not result["duplicate"], id=result["id"])
+            else:
+                job.refused(line.number, result["detail"])
+
+
+def _batches(job: LinesJob) -> Iterator[list[Line]]:
+    batch: list[Line] = []
+    size = 0
+    for line in job.lines():
+        if line.size > _BATCH_BYTES:
+            job.refused(line.number, f"{line.size:,} bytes is too large for one event")
+            continue
+        if len(batch) == _BATCH_EVENTS or size + line.size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(line)
+        size += line.size
+    if batch:
+        yield batch
+
+
+@api_command(commands, "list", "event list -w acme --type page.published --since 1d")
+def list_events(
+    remote: Remote,
+    out: Output,
+    event_type: Annotated[str | None, typer.Option("--type", help="Only this type.")] = None,
+    since: Since = None,
+    until: Until = None,
+    limit: Limit = 50,
+    workspace: Workspace = None,
+) -> None:
+    """List a workspace's events, newest first."""
+    path = remote.path(workspace, "events")
+    events = newest(remote.client, [path], limit, type=event_type, since=since, until=until)
+    out.rows(events, ("accepted_at", "id", "type", "delivery_count", "left_out_count", "spam"))
+
+
+@api_command(commands, "show", "event show -w acme page-310")
+def show_event(remote: Remote, out: Output, event: EventId, workspace: Workspace = None) -> None:
+    """Show an event's data, who got it, and who was left out and why."""
+    fields = members(remote.client.fetch("GET", remote.path(workspace, "events", event)))
+    found: dict[str, Any] = {
+        name: text if name == "data" else json.loads(text.compact) for name, text in fields.items()
+    }
+    if out.as_json:
+        out.record(found)
+        return
+    left_out = [one | {"state": f"left out: {one['reason']}"} for one in found.pop("left_out")]
+    rows = found.pop("deliveries") + left_out
+    out.record(found)
+    if rows:
+        print()
+        Table(("webhook_id", "id", "state", "attempt_count", "next_attempt_at")).add(rows)
+
+
+@api_command(commands, "erase", "event erase -w acme page-310 --yes")
+def erase_event(
+    remote: Remote, out: Output, event: EventId, yes: Yes = False, workspace: Workspace = None
+) -> None:
+    """Erase an event's data and log rows, and stop its retries."""
+    path = remote.path(workspace, "events", event)
+    confirm(f"erase {event}", yes=yes)
+    remote.client.request("DELETE", path, repeatable=True)
+    out.done(f"Erased {event}.", {"id": event, "erased": True})
+
+
+@api_command(commands, "types", "event types")
+def list_types(remote: Remote, out: Output) -> None:
+    """List the event types that webhooks can subscribe to."""
+    out.rows(remote.client.items("/v1/event-types"), ("name", "group", "description"))

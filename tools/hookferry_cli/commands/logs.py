@@ -1,0 +1,126 @@
+"""`hookferry log` and `hookferry delivery`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from hookferry.core.deliveries import State
+from hookferry_cli import logs
+from hookferry_cli.commands.options import (
+    Limit,
+    Since,
+    Until,
+    Webhook,
+    Workspace,
+    api_command,
+    group,
+)
+from hookferry_cli.output import Output, Row, Table, print_indented, print_json
+from hookferry_cli.remote import Remote
+from hookferry_cli.terminal import one_line
+
+app = typer.Typer()
+deliveries = group(app, "delivery", "Read deliveries, with their requests and responses.")
+
+AnyAttempt = Annotated[str, typer.Argument(help="The id of the delivery or any of its attempts.")]
+
+_ATTEMPT_COLUMNS = ("sent_at", "id", "event", "number", "trigger", "result", "duration_ms")
+
+
+@api_command(
+    app, "log", "log -w acme --follow", "log -w acme WEBHOOK --status failed --since 2h --json"
+)
+def log(
+    remote: Remote,
+    out: Output,
+    webhook: Annotated[str | None, typer.Argument(help="By default, every webhook.")] = None,
+    status: Annotated[
+        Literal["success", "failed", "4xx", "5xx", "no_response"] | None,
+        typer.Option(help="failed is every attempt that did not succeed."),
+    ] = None,
+    event: Annotated[str | None, typer.Option(help="Only this event type.")] = None,
+    since: Since = None,
+    until: Until = None,
+    limit: Limit = 50,
+    follow: Annotated[
+        bool, typer.Option("--follow", "-f", help="Oldest first, and wait for more.")
+    ] = False,
+    workspace: Workspace = None,
+) -> None:
+    """List attempts, newest first."""
+
+    def paths() -> list[str]:
+        listed = remote.client.items(remote.path(workspace, "webhooks"), limit=200)
+        chosen = [one["id"] for one in listed] if webhook is None else [webhook]
+        return [remote.path(workspace, "webhooks", id_, "attempts") for id_ in chosen]
+
+    if not follow:
+        attempts = logs.newest(
+            remote.client, paths(), limit, status=status, event=event, since=since, until=until
+        )
+        out.rows(attempts if out.as_json else map(_with_result, attempts), _ATTEMPT_COLUMNS)
+        return
+    if until:
+        raise typer.BadParameter("--follow has no end, so it takes no --until")
+    table = Table(_ATTEMPT_COLUMNS)
+    for found in logs.follow(remote.client, paths, limit, since, status=status, event=event):
+        if out.as_json:
+            for attempt in found:
+                print_json(attempt)
+        else:
+            table.add(map(_with_result, found))
+
+
+@api_command(deliveries, "list", "delivery list -w acme WEBHOOK --state dead")
+def list_deliveries(
+    remote: Remote,
+    out: Output,
+    webhook: Webhook,
+    state: Annotated[State | None, typer.Option(help="Only those in this state.")] = None,
+    retried: Annotated[
+        bool, typer.Option("--retried", help="Only those with several attempts.")
+    ] = False,
+    since: Since = None,
+    until: Until = None,
+    limit: Limit = 50,
+    workspace: Workspace = None,
+) -> None:
+    """List a webhook's deliveries, newest first."""
+    path = remote.path(workspace, "webhooks", webhook, "deliveries")
+    filters = {"state": state, "retried": retried or None, "since": since, "until": until}
+    columns = ("created_at", "id", "event", "state", "attempt_count", "next_attempt_at")
+    out.rows(logs.newest(remote.client, [path], limit, **filters), columns)
+
+
+@api_command(deliveries, "show", "delivery show -w acme DELIVERY")
+def show_delivery(
+    remote: Remote, out: Output, delivery: AnyAttempt, workspace: Workspace = None
+) -> None:
+    """Show a delivery with every request and response."""
+    found = remote.client.request("GET", remote.path(workspace, "deliveries", delivery))
+    attempts = [] if out.as_json else found.pop("attempts")
+    out.record(found)
+    for attempt in attempts:
+        print()
+        print_attempt(attempt)
+
+
+def print_attempt(attempt: Row) -> None:
+    summary = "Attempt {number} ({trigger}) at {sent_at}: {result} after {duration_ms} ms"
+    print(summary.format_map(_with_result(attempt)))
+    _print_message(f"POST {attempt['request']['url']}", attempt["request"])
+    if attempt["response"]:
+        _print_message(f"HTTP {attempt['status_code']}", attempt["response"])
+
+
+def _print_message(first_line: str, message: Row) -> None:
+    print(f"  {one_line(first_line)}")
+    for name, value in message["headers"].items():
+        print_indented(one_line(f"{name}: {value}"))
+    if message["body"]:
+        print_indented(f"\n{message['body']}")
+
+
+def _with_result(attempt: Row) -> Row:
+    verdict = "ok" if attempt["success"] else "failed"
+    return {**attempt, "result": f"{verdict} ({attempt['status_code'] or attempt['error']})"}

@@ -1,0 +1,67 @@
+"""`hookferry init` and `hookferry doctor`."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hookferry_cli.checks import Finding, check_api
+from hookferry_cli.commands.options import api_command, examples
+from hookferry_cli.output import Output, print_indented
+from hookferry_cli.project import write_project
+from hookferry_cli.remote import Remote
+from hookferry_cli.terminal import one_line
+
+app = typer.Typer()
+
+
+@app.command(epilog=examples("init webhooks"))
+def init(
+    directory: Annotated[Path, typer.Argument(help="No file in it is overwritten.")],
+) -> None:
+    """Write the SAM project that you deploy."""
+    write_project(directory)
+    print(
+        "Wrote the project. Its settings are in layers/shared/hookferry.toml.\n"
+        "With the AWS SAM CLI, make and Python 3.13:\n\n"
+        f"  cd {one_line(shlex.quote(str(directory)))}\n"
+        "  sam build\n"
+        "  sam deploy\n"
+        "  hookferry doctor --stack hookferry-dev"
+    )
+
+
+@api_command(app, "doctor", "doctor", "doctor --stack hookferry --redrive")
+def doctor(
+    remote: Remote,
+    out: Output,
+    redrive: Annotated[
+        bool, typer.Option("--redrive", help="Move dead letters back to their queues.")
+    ] = False,
+) -> None:
+    """Check the API and the key, and with --stack the queues and alarms."""
+    if redrive and remote.stack is None:
+        raise typer.BadParameter("--redrive needs --stack")
+    findings = []
+    for finding in _findings(remote, redrive=redrive):
+        findings.append(finding)
+        if not out.as_json:
+            print(one_line(f"{finding.status:8} {finding.check}: {finding.detail}"), flush=True)
+            if finding.advice:
+                print_indented(f"     {finding.advice}")
+    if out.as_json:
+        out.rows((finding._asdict() for finding in findings), Finding._fields)
+    if any(finding.status == "problem" for finding in findings):
+        raise typer.Exit(1)
+
+
+def _findings(remote: Remote, *, redrive: bool) -> Iterator[Finding]:
+    yield from check_api(remote.client)
+    if remote.stack is not None:
+        from hookferry_cli.deployment import inside_stack
+        from hookferry_cli.stack_checks import check_stack
+
+        with inside_stack(remote.stack) as outputs:
+            yield from check_stack(outputs, redrive=redrive)
