@@ -23,6 +23,16 @@ class EventType(Struct, frozen=True, forbid_unknown_fields=True):
     example: Any = {}
 
 
+class Dashboard(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Annotated[str, Meta(min_length=1, max_length=60)] = "hookferry"
+    logo: Annotated[str, Meta(max_length=65536)] = ""
+    """SVG source or a `data:` URL, so that the pages load nothing from another origin."""
+    accent: str = "#3b5bdb"
+    frame_origins: tuple[str, ...] = ()
+    upgrade_url: str = ""
+    sign_in_url: str = ""
+
+
 class Config(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     profiles: dict[str, Profile]
     plans: dict[str, Plan]
@@ -37,6 +47,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     allowed_networks: tuple[Any, ...] = ()
     """Of `ipaddress` networks."""
     trusted_certificates: str = ""
+    dashboard: Dashboard = Dashboard()
 
     @property
     def retention(self) -> int:

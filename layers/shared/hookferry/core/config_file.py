@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from hookferry.core.config import Config, EventType, Plan, one_of
+from hookferry.core.config import Config, Dashboard, EventType, Plan, one_of
 from hookferry.core.errors import ConfigError
 from hookferry.core.events import TYPE_PATTERN
 from hookferry.core.profiles import Duration, Format, Profile
@@ -18,6 +18,15 @@ T = TypeVar("T")
 Table = dict[str, Any]
 
 _BUILT_IN_ONLY = ("formats", "test_types", "notice_types")
+
+_HOST = r"[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*"
+_PORT = r"(:[0-9]{1,5})?"
+_LOOPBACK = r"http://(localhost|127\.0\.0\.1)"
+_FRAME_ORIGIN = rf"(https://(\*\.)?{_HOST}|{_LOOPBACK}){_PORT}"
+_LINK = rf"(https://{_HOST}|{_LOOPBACK}){_PORT}([/?#]\S*)?"
+# Without its namespace, a browser shows an SVG image as broken.
+_SVG = r"(?s)\s*(?=<).*<svg\s[^>]*xmlns=.http://www\.w3\.org/2000/svg.*</svg>\s*"
+_DATA_URL = r"data:image/(png|jpeg|webp|svg\+xml);base64,[A-Za-z0-9+/]+=*"
 
 
 def parse_config(builtin_text: str, own_text: str) -> Config:
@@ -43,6 +52,7 @@ def parse_config(builtin_text: str, own_text: str) -> Config:
     config = _convert(merged, Config, "")
     _check_references(config)
     _check_certificates(config.trusted_certificates)
+    _check_dashboard(config.dashboard)
     try:
         return msgspec.structs.replace(config, allowed_networks=tuple(map(ip_network, networks)))
     except ValueError as error:
@@ -93,6 +103,20 @@ def _check_certificates(pem: str) -> None:
             ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=pem)
     except (ssl.SSLError, TypeError) as error:
         raise ConfigError("trusted_certificates: must be certificates in PEM form") from error
+
+
+def _check_dashboard(dashboard: Dashboard) -> None:
+    def require(key: str, value: str, patterns: list[str], form: str) -> None:
+        if not any(re.fullmatch(pattern, value) for pattern in patterns):
+            raise ConfigError(f"dashboard.{key}: must be {form}, not {value[:60]!r}")
+
+    logo_form = "SVG source with its xmlns, or a data: URL of a PNG, JPEG, WebP or SVG in base64"
+    require("logo", dashboard.logo, ["", _SVG, _DATA_URL], logo_form)
+    require("accent", dashboard.accent, ["#[0-9A-Fa-f]{6}"], 'a colour such as "#3b5bdb"')
+    for origin in dashboard.frame_origins:
+        require("frame_origins", origin, [_FRAME_ORIGIN], "https origins with no path")
+    for key in ("upgrade_url", "sign_in_url"):
+        require(key, getattr(dashboard, key), ["", _LINK], "an https URL")
 
 
 def _require_member(name: str, names: Collection[str], key: str) -> None:
