@@ -1,20 +1,72 @@
 """The routes that need no credential and no table."""
 
+import base64
+import gzip
 import json
 from pathlib import Path
 from typing import Any
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
-
+from dashboard import assets, pages
 from hookferry import __version__, settings
 
+Event = dict[str, Any]
+Answer = dict[str, Any]
 
-def handler(event: dict[str, Any], _context: LambdaContext) -> dict[str, Any]:
-    if event["routeKey"] == "GET /openapi.json":
-        return _json((Path(__file__).parent / "openapi.json").read_text("utf-8"))
-    settings.config()
-    return _json(json.dumps({"status": "ok", "version": __version__}))
+_JSON = "application/json"
 
 
-def _json(body: str) -> dict[str, Any]:
-    return {"statusCode": 200, "headers": {"Content-Type": "application/json"}, "body": body}
+def handler(event: Event, _context: object) -> Answer:
+    config = settings.config()
+    match event["routeKey"]:
+        case "GET /":
+            return _page(event, pages.dashboard(config), config.dashboard.frame_origins)
+        case "GET /about":
+            return _page(event, pages.about(config), config.dashboard.frame_origins)
+        case "GET /assets/{file+}":
+            return _asset(event, assets.load(config.dashboard.accent))
+        case "GET /openapi.json":
+            return _answer(
+                event, _JSON, Path(__file__).with_name("openapi.json").read_text("utf-8")
+            )
+        case _:
+            health = json.dumps({"status": "ok", "version": __version__})
+            return {"statusCode": 200, "headers": {"Content-Type": _JSON}, "body": health}
+
+
+def _page(event: Event, html: str, frame_origins: tuple[str, ...]) -> Answer:
+    headers = {
+        "Content-Security-Policy": pages.security_policy(frame_origins),
+        "Referrer-Policy": "no-referrer",
+    }
+    return _answer(event, "text/html; charset=utf-8", html, headers)
+
+
+def _asset(event: Event, site: assets.Assets) -> Answer:
+    version, _, name = event["pathParameters"]["file"].partition("/")
+    if name not in site.files:
+        return _answer(event, "text/plain", "Not found") | {"statusCode": 404}
+    # During a deployment another version is asked for. That answer must not be kept.
+    kept = {"Cache-Control": "public, max-age=31536000, immutable"}
+    headers = kept if version == site.version else {}
+    return _answer(event, assets.content_type(name), site.files[name], headers)
+
+
+def _answer(
+    event: Event, content_type: str, body: str, headers: dict[str, str] | None = None
+) -> Answer:
+    headers = {
+        "Content-Type": content_type,
+        "Cache-Control": "no-cache",
+        "Vary": "Accept-Encoding",
+        "X-Content-Type-Options": "nosniff",
+        **(headers or {}),
+    }
+    if "gzip" not in event.get("headers", {}).get("accept-encoding", ""):
+        return {"statusCode": 200, "headers": headers, "body": body}
+    # An HTTP API compresses nothing itself.
+    return {
+        "statusCode": 200,
+        "headers": headers | {"Content-Encoding": "gzip"},
+        "body": base64.b64encode(gzip.compress(body.encode())).decode(),
+        "isBase64Encoded": True,
+    }

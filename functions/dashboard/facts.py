@@ -1,0 +1,48 @@
+"""What the public page says about a profile."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from hookferry import __version__
+from hookferry.core import clock, signing
+from hookferry.core.profiles import Profile
+
+_BLANKS = {"id": "<delivery_id>", "type": "<type>", "timestamp": "<timestamp>"}
+
+
+def profile_facts(name: str, profile: Profile) -> dict[str, Any]:
+    format_ = profile.format
+    signature = format_.signature.format(digest=f"<{format_.digest}>", **_BLANKS)
+    values = _BLANKS | {"brand": profile.brand, "version": __version__, "signature": signature}
+    headers = {key: value.format_map(values) for key, value in profile.header_templates.items()}
+    waits = profile.retry_waits[: profile.automatic_attempts - 1]
+    return {
+        "name": name,
+        "headers": headers,
+        "body": json.dumps(_first_body(format_.body)),
+        "idHeader": profile.header_for("id"),
+        "idChanges": format_.wire_id == "attempt",
+        "signatureHeader": profile.header_for("signature"),
+        "signatureFormat": signature,
+        "signedMessage": format_.signed.format_map(_BLANKS) + "<body>",
+        "secret": format_.secret,
+        "severalSignatures": format_.several_signatures,
+        "toleranceSeconds": signing.TOLERANCE_SECONDS if format_.signs("timestamp") else None,
+        "success": profile.success,
+        "timeoutSeconds": profile.timeout_seconds,
+        "retryWaitsSeconds": [wait // clock.SECOND for wait in waits],
+        "maxAttempts": profile.max_attempts,
+        "honoursRetryAfter": profile.honour_retry_after,
+        "disablesOnGone": profile.disable_on_gone,
+        "disableAfterSeconds": (profile.disable_after or 0) // clock.SECOND,
+    }
+
+
+def _first_body(template: Mapping[str, Any]) -> dict[str, Any]:
+    """The body of a first attempt, with each value's name in its place."""
+    return {
+        key: _first_body(leaf) if isinstance(leaf, dict) else _BLANKS.get(leaf, f"<{leaf}>")
+        for key, leaf in template.items()
+        if isinstance(leaf, dict) or not leaf.endswith("?")
+    }

@@ -1,0 +1,62 @@
+"""The two HTML pages. Each is a shell that hands the deployment's settings to its script."""
+
+import html
+import json
+from pathlib import Path
+from string import Template
+from typing import Any
+from urllib.parse import quote
+
+from dashboard import assets
+from dashboard.facts import profile_facts
+from hookferry.core import clock
+from hookferry.core.config import Config, Dashboard
+
+_SHELL = Path(__file__).with_name("page.html")
+_DEFAULT_LOGO = Path(__file__).with_name("logo.svg")
+
+
+def dashboard(config: Config) -> str:
+    brand = config.dashboard
+    facts = {
+        "upgradeUrl": brand.upgrade_url,
+        "signInUrl": brand.sign_in_url,
+        "retentionSeconds": config.retention // clock.SECOND,
+    }
+    return _render("app", brand, facts)
+
+
+def about(config: Config) -> str:
+    names = sorted(config.allowed_profiles, key=lambda name: name != config.default_profile)
+    profiles = [profile_facts(name, config.profile(name)) for name in names]
+    return _render("about", config.dashboard, {"profiles": profiles})
+
+
+def security_policy(frame_origins: tuple[str, ...]) -> str:
+    ancestors = " ".join(frame_origins) or "'none'"
+    return (
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+        "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; "
+        f"frame-ancestors {ancestors}"
+    )
+
+
+def _render(folder: str, brand: Dashboard, facts: dict[str, Any]) -> str:
+    site = assets.load(brand.accent)
+    # Named up front, so that the browser does not find them one import after another.
+    modules = [name for name in site.files if name.startswith((f"{folder}/", "shared/"))]
+    return Template(_SHELL.read_text("utf-8")).substitute(
+        name=html.escape(brand.name),
+        logo=_logo_url(brand),
+        styles=site.url(assets.STYLE_SHEET),
+        script=site.url(f"{folder}/main.js"),
+        preloads="\n".join(f'<link rel="modulepreload" href="{site.url(m)}">' for m in modules),
+        settings=html.escape(json.dumps({"name": brand.name, **facts})),
+    )
+
+
+def _logo_url(brand: Dashboard) -> str:
+    if brand.logo.startswith("data:"):
+        return brand.logo
+    source = brand.logo or _DEFAULT_LOGO.read_text("utf-8").replace("currentColor", brand.accent)
+    return f"data:image/svg+xml,{quote(source.strip())}"

@@ -1,0 +1,114 @@
+// The drawer that shows one delivery: each attempt's request, response and body.
+
+import { h } from "../shared/dom.js";
+import { field, select } from "../shared/forms.js";
+import { milliseconds, shortTime } from "../shared/language.js";
+import { codeBlock, facts, jsonBlock, loader, notice, tabs, time } from "../shared/widgets.js";
+import { openDialog } from "./overlays.js";
+import {
+  answerOf,
+  attemptBadge,
+  attemptLabel,
+  link,
+  nextAttempt,
+  stateBadge,
+  titleOf,
+} from "./parts.js";
+import { canRetry, retryButton } from "./retry.js";
+import { api, profileOf, webhookApi } from "./session.js";
+import { t } from "./text/index.js";
+
+export const findDelivery = (anyId) => api("GET", ["deliveries", anyId]);
+
+/** `anyId` is any attempt's. The drawer opens at the last attempt, unless `atThatAttempt`. */
+export function openDelivery(anyId, { atThatAttempt = false, onChange } = {}) {
+  const content = h("div.stack");
+  const closed = new AbortController();
+  let wanted = atThatAttempt && anyId;
+
+  async function afterRetry() {
+    wanted = null;
+    await Promise.all([reload({ quietly: true }), onChange?.()]);
+    content.querySelector("select")?.focus();
+  }
+
+  const reload = loader(content, async () => {
+    const delivery = await findDelivery(anyId);
+    const webhook = await webhookApi("GET", delivery.webhook_id);
+    const resendable =
+      delivery.state === "succeeded" && (await profileOf(webhook))?.resend_succeeded;
+    const retry =
+      (canRetry(delivery) || resendable) &&
+      retryButton(webhook.id, delivery.id, afterRetry, closed.signal);
+    return [overview(delivery, webhook, retry), attemptPicker(delivery.attempts, wanted)];
+  });
+
+  openDialog("drawer", t("deliveryTitle"), content).addEventListener("close", () => closed.abort());
+  reload();
+}
+
+function overview(delivery, webhook, retry) {
+  return [
+    h(
+      "div.row.spread",
+      h("div.row", stateBadge(delivery), nextAttempt(delivery.next_attempt_at)),
+      retry,
+    ),
+    facts([
+      [t("column.event"), h("code", delivery.event)],
+      [t("eventId"), h("a.mono", { href: link("events", delivery.event_id) }, delivery.event_id)],
+      [t("deliveryId"), h("code", delivery.id)],
+      [
+        "Webhook",
+        h("a.clamped", { href: link("webhooks", webhook.id, "deliveries") }, titleOf(webhook)),
+      ],
+    ]),
+  ];
+}
+
+function attemptPicker(attempts, wanted) {
+  if (!attempts.length) return notice("plain", t("noAttempt"));
+  const label = (attempt) =>
+    [attemptLabel(attempt), answerOf(attempt), shortTime(attempt.sent_at)].join(" · ");
+  const options = attempts.map((attempt) => [attempt.id, label(attempt)]);
+  const picker = select(
+    "attempt",
+    options,
+    (attempts.find(({ id }) => id === wanted) ?? attempts.at(-1)).id,
+  );
+  const detail = h("div");
+  const labels = Object.fromEntries(Object.keys(PARTS).map((part) => [part, t(part)]));
+  let shownPart;
+
+  const show = loader(detail, async () => {
+    const isChosen = ({ id }) => id === picker.value;
+    let attempt = attempts.find(isChosen);
+    // Where the bodies together are too large, an answer holds the one that was asked for.
+    if (attempt.request.body === null)
+      attempt = (await findDelivery(attempt.id)).attempts.find(isChosen);
+    return tabs(labels, (part) => h("div.stack", PARTS[(shownPart = part)](attempt)), shownPart);
+  });
+  picker.addEventListener("change", () => show());
+  show();
+  return [field(t("column.attempt"), picker), detail];
+}
+
+const headerBlock = (headers) =>
+  codeBlock(
+    t("headerBlock"),
+    Object.entries(headers)
+      .map((entry) => entry.join(": "))
+      .join("\n"),
+  );
+
+const PARTS = {
+  request: ({ request }) => [codeBlock("POST", request.url), headerBlock(request.headers)],
+  response: (attempt) => [
+    h("div.row", attemptBadge(attempt), milliseconds(attempt.duration_ms), time(attempt.sent_at)),
+    attempt.response
+      ? [headerBlock(attempt.response.headers), codeBlock(t("responseBody"), attempt.response.body)]
+      : notice("bad", t(`error.${attempt.error}`)),
+  ],
+  body: ({ request }) => jsonBlock(t("bodyIndented"), request.body),
+  rawJson: ({ request }) => codeBlock(t("bodyExact"), request.body),
+};

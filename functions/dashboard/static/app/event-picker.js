@@ -1,0 +1,55 @@
+// The checkboxes that choose a webhook's events.
+
+import { h } from "../shared/dom.js";
+import { choice } from "../shared/forms.js";
+import { catalogueText, t } from "./text/index.js";
+
+const EVERYTHING = "*";
+
+/** `saved` may hold what the catalogue does not list, such as post.*, and that stays on offer. */
+export function eventPicker(types, saved, chosen) {
+  const listed = new Set([EVERYTHING, ...types.map(({ name }) => name)]);
+  const unlisted = saved
+    .filter((name) => !listed.has(name))
+    .map((name) => ({ name, group: t("otherEvents") }));
+  const box = (value, ...label) =>
+    choice("checkbox", { value, checked: chosen.includes(value) }, label);
+
+  function group([name, members]) {
+    const boxes = members.map((type) =>
+      box(type.name, h("code", type.name), h("span.hint", catalogueText(type.description ?? ""))),
+    );
+    const setAll = (label, checked) => {
+      const onclick = () => boxes.forEach(({ control }) => (control.checked = checked));
+      return h("button.link", { type: "button", onclick }, t(label));
+    };
+    const title = catalogueText(name);
+    return h(
+      "div.event-group",
+      { role: "group", "aria-label": title },
+      h(
+        "div.row",
+        h("b", title),
+        h("div.row", setAll("selectAll", true), setAll("clearAll", false)),
+      ),
+      boxes,
+    );
+  }
+
+  const everything = box(EVERYTHING, t("allEvents"), h("span.hint", t("allEventsHint")));
+  const groups = h(
+    "div.event-groups",
+    [...Map.groupBy([...types, ...unlisted], (type) => type.group)].map(group),
+  );
+  const showGroups = () => (groups.hidden = everything.control.checked);
+  everything.addEventListener("change", showGroups);
+  showGroups();
+
+  function read() {
+    if (everything.control.checked) return [EVERYTHING];
+    const checked = [...groups.querySelectorAll(":checked")].map(({ value }) => value);
+    // In the saved order, so that an untouched choice does not count as a change.
+    return [...new Set([...saved.filter((name) => checked.includes(name)), ...checked])];
+  }
+  return { element: h("fieldset", { name: "events" }, everything, groups), read };
+}

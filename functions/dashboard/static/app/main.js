@@ -1,0 +1,107 @@
+// Chooses the view for the address and the session, and draws it.
+
+import { fill, focus, h } from "../shared/dom.js";
+import { drawHeader, drawMain, main, settings } from "../shared/frame.js";
+import { failure, loading, placeholder } from "../shared/widgets.js";
+import { catalogueView } from "./catalogue.js";
+import { deliveriesView } from "./deliveries.js";
+import { eventView, eventsView } from "./events.js";
+import { createView, editView } from "./form.js";
+import { clearToasts, closeDialogs } from "./overlays.js";
+import { link, operatorLink } from "./parts.js";
+import { searchBox } from "./search.js";
+import { adoptLink, hasEnded, hasToken, me, refreshMe } from "./session.js";
+import { t } from "./text/index.js";
+import { verifyView } from "./verify.js";
+import { webhooksView } from "./webhooks.js";
+
+/** A view gets { id, query, draft, signal } and gives its content. */
+const ROUTES = [
+  [/^new$/, createView],
+  [/^webhooks\/([^/]+)\/edit$/, editView],
+  [/^webhooks\/([^/]+)\/deliveries$/, deliveriesView],
+  [/^webhooks\/([^/]+)\/verify$/, verifyView],
+  [/^events$/, eventsView],
+  [/^events\/([^/]+)$/, eventView],
+  [/^catalogue$/, catalogueView],
+  [/^/, webhooksView],
+];
+const SECTIONS = { webhooks: link(), events: link("events"), catalogue: link("catalogue") };
+
+let leaving = new AbortController();
+/** What is typed into the view's form. It outlasts a change of language. */
+let draft = {};
+
+const mayManage = () => !hasEnded && ["owner", "admin"].includes(me?.role);
+
+function navigation(path) {
+  const current = Object.keys(SECTIONS).find((name) => path.startsWith(name)) ?? "webhooks";
+  const links = Object.entries(SECTIONS).map(([name, href]) =>
+    h("a", { href, "aria-current": name === current ? "page" : null }, t(name)),
+  );
+  return [h("nav", links), searchBox()];
+}
+
+function drawFrame(path) {
+  drawHeader(draw, {
+    subtitle: me?.workspace?.name ?? me?.workspace?.id,
+    navigation: mayManage() && navigation(path),
+  });
+  fill(
+    document.querySelector("footer"),
+    h("a", { href: "/about", target: "_blank" }, t("aboutTitle")),
+  );
+}
+
+function closedDoor(reason, symbol) {
+  return placeholder({
+    symbol,
+    heading: "h1",
+    title: t(reason),
+    text: t(`${reason}Text`, settings),
+    action: reason !== "member" && operatorLink(settings.signInUrl, t("signIn")),
+  });
+}
+
+async function contentFor(path, query, signal) {
+  if (!hasToken()) return closedDoor("signedOut", "lock");
+  if (hasEnded) return closedDoor("expired", "clock");
+  const meIsFresh = !me;
+  if (meIsFresh) {
+    await refreshMe();
+    drawFrame(path);
+  }
+  if (!mayManage()) return closedDoor("member", "lock");
+  const [pattern, view] = ROUTES.find(([pattern]) => pattern.test(path));
+  const id = decodeURIComponent(pattern.exec(path)[1] ?? "");
+  return view({ id, query, draft, signal, meIsFresh });
+}
+
+/** Resolves to whether its view is the one on show. */
+async function draw() {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  const [path, search] = location.hash.slice(2).split("?");
+  const query = Object.fromEntries(new URLSearchParams(search));
+  closeDialogs();
+  drawFrame(path);
+  fill(main, loading());
+  const content = await contentFor(path, query, signal).catch((error) =>
+    failure(error, draw, "h1"),
+  );
+  if (!signal.aborted) drawMain(content);
+  return !signal.aborted;
+}
+
+async function arrive() {
+  draft = {};
+  clearToasts({ evenLasting: adoptLink() || hasEnded });
+  scrollTo(0, 0);
+  // Moving the focus tells a screen reader that the view has changed.
+  if ((await draw()) && document.activeElement === document.body) focus(main.querySelector("h1"));
+}
+
+addEventListener("hashchange", arrive);
+addEventListener("sessionended", arrive);
+adoptLink();
+draw();

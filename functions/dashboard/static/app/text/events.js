@@ -1,0 +1,96 @@
+// The words of the events view and the catalogue.
+
+export const EVENTS = {
+  events: ["Events", "イベント"],
+  eventsText: [
+    "What happened in this workspace, and where each event went. Kept for {period}.",
+    "ワークスペースで起きたイベントと、その送り先です。保存期間は{period}です。",
+  ],
+  from: ["From", "開始日"],
+  to: ["To", "終了日"],
+  noEvents: ["No events yet", "イベントはまだありません"],
+  noEventsText: [
+    "They appear here even when no webhook wants them.",
+    "受け取るWebhookがないイベントも、ここに記録されます。",
+  ],
+  deliveryCount: ["Deliveries: {count}", "配信 {count}件"],
+  leftOutCount: ["Left out: {count}", "対象外 {count}件"],
+  noSubscriber: ["No subscriber", "送り先なし"],
+  noSubscriberText: [
+    "No webhook subscribed to this type when it happened.",
+    "発生した時点で、この種類のイベントを受け取るWebhookがありませんでした。",
+  ],
+  spam: ["Spam", "スパム"],
+  spamText: [
+    "It was marked as spam, so it went nowhere.",
+    "スパムと判定されたため、どこにも送っていません。",
+  ],
+  whereItWent: ["Where it went", "送り先"],
+  eventContent: ["Content", "内容"],
+  eventId: ["Event ID", "イベントID"],
+  occurredAt: ["Occurred", "発生日時"],
+  acceptedAt: ["Accepted", "受付日時"],
+  details: ["Details", "詳細"],
+  deletedWebhook: ["A deleted webhook ({id})", "削除済みのWebhook（{id}）"],
+  notSent: ["Not sent", "未送信"],
+  "leftOut.disabled": ["The webhook was disabled.", "Webhookが無効でした。"],
+  "leftOut.no_match": [
+    "The event did not meet its conditions.",
+    "配信条件に当てはまりませんでした。",
+  ],
+  "mail.pending": ["Mail on its way", "メール送信中"],
+  "mail.sent": ["Sent by mail", "メールで通知済み"],
+  "mail.not_sent": ["Mail not sent", "メール未送信"],
+  "mail.spam": ["Spam is not mailed.", "スパムはメールでも通知しません。"],
+  "mail.no_sender": [
+    "The service is not set up to send mail.",
+    "サービス側でメール送信が設定されていません。",
+  ],
+  "mail.no_notify_email": [
+    "The workspace has no address to notify.",
+    "通知先のメールアドレスが登録されていません。",
+  ],
+  "mail.rejected": [
+    "The mail service refused the message.",
+    "メールサービスに送信を拒否されました。",
+  ],
+
+  catalogue: ["Event catalogue", "イベントカタログ"],
+  catalogueText: [
+    "The events that a webhook can subscribe to, and the data that each carries.",
+    "Webhookで受け取れるイベントと、それぞれに含まれるデータです。",
+  ],
+  example: ["Example data", "dataの例"],
+};
+
+/** The Japanese for the groups and descriptions in builtin.toml. */
+export const BUILT_IN_CATALOGUE = new Map([
+  ["Events", "イベント"],
+  ["Pages", "ページ"],
+  ["Forms", "フォーム"],
+  ["Posts", "投稿"],
+  ["Sites", "サイト"],
+  ["Subscriptions", "サブスクリプション"],
+  ["Tests", "テスト"],
+  ["Notices", "運営者への通知"],
+  ["A new version of a page went live.", "ページの新しい版が公開されたとき。"],
+  ["A visitor sent a form on a page.", "訪問者がページのフォームを送信したとき。"],
+  [
+    "A site's form took a submission that is not spam.",
+    "サイトのフォームがスパム以外の送信を受けたとき。",
+  ],
+  ["A post was created.", "投稿が作成されたとき。"],
+  ["A post was published.", "投稿が公開されたとき。"],
+  ["A post was deleted.", "投稿が削除されたとき。"],
+  ["A site was created.", "サイトが作成されたとき。"],
+  ["A subscription began.", "サブスクリプションが始まったとき。"],
+  ["A subscription was cancelled.", "サブスクリプションが解約されたとき。"],
+  ["Sent by the Test button.", "「テスト」を押したとき。"],
+  ["Sent by the Test button, in Position's format.", "「テスト」を押したとき（Position形式）。"],
+  ["A webhook was disabled automatically.", "Webhookが自動で無効になったとき。"],
+  [
+    "A delivery failed and has no automatic attempt left.",
+    "配信が失敗し、自動の再試行も尽きたとき。",
+  ],
+  ["Someone reported a webhook's requests as unwanted.", "不正利用の報告が届いたとき。"],
+]);

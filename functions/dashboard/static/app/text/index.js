@@ -1,0 +1,39 @@
+// The dashboard's words, gathered.
+
+import { language, translator } from "../../shared/language.js";
+import { SHARED } from "../../shared/text.js";
+import { BUILT_IN_CATALOGUE, EVENTS } from "./events.js";
+import { LOGS } from "./logs.js";
+import { WEBHOOKS } from "./webhooks.js";
+
+export const t = translator(SHARED, WEBHOOKS, LOGS, EVENTS, {
+  cancel: ["Cancel", "キャンセル"],
+  all: ["All", "すべて"],
+  status: ["Status", "ステータス"],
+  valueRefused: ["This cannot be used:", "この値は使えません。"],
+  search: ["Find by event or delivery ID", "イベントID・配信IDで検索"],
+  nothingFound: [
+    "No event or delivery has this ID. It may be too old to be kept.",
+    "このIDのイベントや配信は見つかりません。保存期間を過ぎた可能性があります。",
+  ],
+
+  signIn: ["Sign in", "ログイン"],
+  signedOut: ["You are not signed in", "ログインしていません"],
+  signedOutText: [
+    "Open the webhook settings from {name} to get here.",
+    "{name}のWebhook設定から、このページを開いてください。",
+  ],
+  expired: ["Your session has ended", "セッションの有効期限が切れました"],
+  expiredText: [
+    "Your webhooks keep running. Open this page from {name} again to go on.",
+    "Webhookの配信は続いています。操作を続けるには、{name}からもう一度開いてください。",
+  ],
+  member: ["For owners and admins only", "オーナー・管理者専用です"],
+  memberText: [
+    "Your role cannot see or change webhooks. Ask an owner or admin of this workspace.",
+    "現在のロールではWebhookの閲覧や変更ができません。ワークスペースのオーナーか管理者にご相談ください。",
+  ],
+});
+
+/** A group or description of the catalogue. The operator's own are shown as written. */
+export const catalogueText = (text) => (language === "ja" && BUILT_IN_CATALOGUE.get(text)) || text;

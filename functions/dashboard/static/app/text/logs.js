@@ -1,0 +1,161 @@
+// The words of the log, a delivery's detail, Retry and Recover.
+
+export const LOGS = {
+  deliveries: ["Deliveries", "配信"],
+  allDeliveries: ["All deliveries", "すべての配信"],
+  retries: ["Retries", "再試行"],
+  deadLetters: ["Dead letters", "配信失敗メッセージ"],
+  retriesText: [
+    "Deliveries that took more than one attempt.",
+    "2回以上試行した配信と、その結果です。",
+  ],
+  deadText: [
+    "These used up their attempts and cannot be sent again, but you can open one to read its data. New events still go out.",
+    "試行回数を使い切った配信です。送り直しはできませんが、行を開くとデータを確認できます。以降のイベントには影響しません。",
+  ],
+  refresh: ["Refresh", "更新"],
+  limit: ["Limit", "上限"],
+  showMore: ["Show more", "さらに表示"],
+  searchFurther: ["Nothing so far. Search further back", "ここまでは該当なし。さらに前を探す"],
+  "filter.success": ["Success (2xx)", "成功 (2xx)"],
+  "filter.4xx": ["Client error (4xx)", "クライアントエラー (4xx)"],
+  "filter.5xx": ["Server error (5xx)", "サーバーエラー (5xx)"],
+  "filter.no_response": ["No response", "応答なし"],
+  "filter.failed": ["Failed", "失敗"],
+  "filter.retrying": ["Waiting to retry", "再試行待ち"],
+  "filter.skipped": ["Skipped", "スキップ"],
+
+  "column.event": ["Event", "イベント"],
+  "column.result": ["Result", "結果"],
+  "column.attempt": ["Attempt", "試行"],
+  "column.attempts": ["Attempts", "試行回数"],
+  "column.duration": ["Duration", "所要時間"],
+  "column.time": ["Time", "日時"],
+  "column.action": ["Action", "操作"],
+  "column.id": ["ID", "ID"],
+  attemptLabel: ["#{number} {trigger}", "{number}回目（{trigger}）"],
+  attemptCount: ["{count}×", "{count}回"],
+  "trigger.event": ["first try", "初回"],
+  "trigger.retry": ["automatic", "自動"],
+  "trigger.manual": ["by hand", "手動"],
+  "trigger.test": ["test", "テスト"],
+  nextAttempt: ["Next try {time}", "次回 {time}"],
+  noResponse: ["No response", "応答なし"],
+  "outcome.recovered": ["Recovered", "復旧済み"],
+  "outcome.still_failing": ["Still failing", "引き続き失敗"],
+  "state.pending": ["On its way", "送信中"],
+  "state.retrying": ["Waiting to retry", "再試行待ち"],
+  "state.succeeded": ["Delivered", "配信済み"],
+  "state.failed": ["Failed", "失敗"],
+  "state.dead": ["No attempts left", "試行上限に到達"],
+  "state.skipped": ["Skipped", "スキップ"],
+  "error.dns": ["The host name could not be resolved.", "ホスト名を解決できませんでした。"],
+  "error.blocked_address": [
+    "The host does not lead to a public address.",
+    "ホストの宛先が公開アドレスではありません。",
+  ],
+  "error.connect": [
+    "No connection to the server could be made.",
+    "サーバーに接続できませんでした。",
+  ],
+  "error.tls": [
+    "The secure connection failed. Check the server's certificate.",
+    "TLS接続に失敗しました。サーバーの証明書を確かめてください。",
+  ],
+  "error.timeout": ["The server did not answer in time.", "時間内に応答がありませんでした。"],
+  "error.protocol": [
+    "The server's answer was not valid HTTP.",
+    "サーバーの応答をHTTPとして読み取れませんでした。",
+  ],
+  "error.budget_exhausted": [
+    "The time for this event ran out before this webhook's turn.",
+    "このWebhookに送る前に、イベントの持ち時間が尽きました。",
+  ],
+
+  noDeliveries: ["No deliveries yet", "配信はまだありません"],
+  noDeliveriesText: [
+    "Events and tests appear here once they are sent.",
+    "イベントやテストを送ると、ここに記録されます。",
+  ],
+  noneFit: ["Nothing fits these filters", "条件に合うものはありません"],
+  noneFitText: ["Widen them to see more.", "絞り込みの条件を変えてみてください。"],
+  noRetries: ["No retries", "再試行はありません"],
+  noRetriesText: [
+    "No delivery has had a second attempt.",
+    "2回目の試行をした配信は、今のところありません。",
+  ],
+  noDeadLetters: ["No dead letters", "配信失敗メッセージはありません"],
+  noDeadLettersText: [
+    "No delivery has run out of attempts.",
+    "試行回数を使い切った配信は、今のところありません。",
+  ],
+
+  chartSucceeded: ["Succeeded", "成功"],
+  chartFailed: ["Failed", "失敗"],
+  chartMedian: ["Median time", "所要時間の中央値"],
+  chartCaption: [
+    "Latest attempts ({count}). Taller is slower.",
+    "直近{count}回の試行。高さは所要時間です。",
+  ],
+  chartLabel: [
+    "{succeeded} of the latest {count} succeeded.",
+    "直近{count}回のうち{succeeded}回が成功しました。",
+  ],
+
+  deliveryTitle: ["Delivery", "配信の詳細"],
+  noAttempt: [
+    "No request has been sent for this delivery.",
+    "この配信のリクエストは、まだ送られていません。",
+  ],
+  request: ["Request", "リクエスト"],
+  response: ["Response", "レスポンス"],
+  body: ["Body", "本文"],
+  rawJson: ["Raw JSON", "生のJSON"],
+  headerBlock: ["Headers", "ヘッダー"],
+  responseBody: ["Body (first 4 KiB)", "本文（先頭4 KiB）"],
+  bodyIndented: ["Laid out for reading", "読みやすく整形した本文"],
+  bodyExact: ["Exactly as signed and sent", "署名して送ったままの本文"],
+
+  retry: ["↺ Retry", "↺ 再試行"],
+  retrySucceeded: [
+    "Sent again and delivered ({answer}).",
+    "送り直した配信が届きました（{answer}）。",
+  ],
+  retryFailed: [
+    "Sent again, but it failed ({answer}).",
+    "送り直しましたが、届きませんでした（{answer}）。",
+  ],
+  retryQueued: [
+    "The retry is waiting its turn. Look again later.",
+    "再試行は順番待ちです。しばらくしてからご確認ください。",
+  ],
+  exhausted: [
+    "Not sent again: this delivery has used all its attempts ({count}). You can still read its data.",
+    "この配信は{count}回の試行を使い切っているため、送り直せません。データは引き続き確認できます。",
+  ],
+
+  recover: ["Recover…", "まとめて再送…"],
+  recoverTitle: ["Send what this webhook missed", "届かなかった配信をまとめて再送"],
+  recoverText: [
+    "Every failed or skipped delivery gets one more attempt, tests and dead letters aside. It stops by itself if the server keeps failing.",
+    "失敗またはスキップした配信を1回ずつ送り直します（テストと配信失敗メッセージは除きます）。失敗が続くと自動で止まります。",
+  ],
+  recoverSince: ["Deliveries since", "対象の開始日時"],
+  recoverConfirm: ["Start recovery", "再送を開始"],
+  recoverStop: ["Stop", "中止"],
+  jobCounts: ["{succeeded} delivered, {failed} failed", "成功{succeeded}件、失敗{failed}件"],
+  "job.running": ["Recovering", "再送しています"],
+  "job.done": ["Recovery finished", "再送が終わりました"],
+  "job.cancelled": [
+    "Recovery was stopped. What had already started still goes out.",
+    "再送を中止しました。すでに始まっていた分は送られます。",
+  ],
+  "job.receiver_failing": [
+    "Recovery stopped because the server keeps failing.",
+    "サーバーの失敗が続いたため、再送を止めました。",
+  ],
+  "job.webhook_disabled": [
+    "Recovery stopped because the webhook was disabled.",
+    "Webhookが無効になったため、再送を止めました。",
+  ],
+};
