@@ -35,11 +35,15 @@ def dev(
         bool,
         typer.Option("--sam", help="Store the rows for events/*.json, and write local-env.json."),
     ] = False,
+    seed: Annotated[
+        bool,
+        typer.Option("--seed", help="Fill the workspace dev with webhooks and their history."),
+    ] = False,
 ) -> None:
     """Run the whole stack on 127.0.0.1 until stopped. It needs no Docker and no AWS account."""
     from hookferry_cli.local.dev import run_dev
 
-    run_dev(port, config, as_json=as_json, sam=sam)
+    run_dev(port, config, as_json=as_json, sam=sam, seed=seed)
 
 
 @app.command()

@@ -9,6 +9,7 @@ from hookferry_cli.client import Client
 from hookferry_cli.local.cloud import SentMail
 from hookferry_cli.local.drivers import Processes
 from hookferry_cli.local.invoke import print_log, sample_rows, write_env_file
+from hookferry_cli.local.seed import seeded
 from hookferry_cli.local.serving import until_stopped
 from hookferry_cli.local.stack import LocalStack, local_stack
 from hookferry_cli.terminal import printable
@@ -19,12 +20,15 @@ ENV_FILE = Path("local-env.json")
 _SESSION_SECONDS = 7 * 24 * 3600
 
 
-def run_dev(port: int, config: Path | None, *, as_json: bool, sam: bool) -> None:
+def run_dev(port: int, config: Path | None, *, as_json: bool, sam: bool, seed: bool) -> None:
     with ExitStack() as running:
         stack = running.enter_context(local_stack(Processes(print_log), config, port))
         if sam:
             running.enter_context(sample_rows())
             write_env_file(stack, ENV_FILE)
+        if seed:
+            print("Playing two days of sample history...", file=sys.stderr, flush=True)
+            running.enter_context(seeded(stack, WORKSPACE))
         stack.run_triggers()
         ticks = until_stopped()
         if as_json:

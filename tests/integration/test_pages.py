@@ -1,0 +1,116 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+import requests
+
+from hookferry import settings
+from hookferry.core.errors import ConfigError
+from hookferry_cli.project import project_root
+from tests.support.programs import HOOKFERRY
+from tests.support.world import Caller, eventually
+
+
+def assets_of(world, page):
+    return set(re.findall(r'"(/assets/[^"]+)"', requests.get(world.url + page).text))
+
+
+@pytest.mark.parametrize("page", ["/", "/about"])
+def test_a_page_allows_nothing_inline_nothing_foreign_and_no_frame(world, page):
+    answer = requests.get(world.url + page)
+    policy = dict(
+        rule.split(" ", 1) for rule in answer.headers["Content-Security-Policy"].split("; ")
+    )
+    assert policy["default-src"] == policy["frame-ancestors"] == "'none'"
+    assert policy["script-src"] == policy["style-src"] == policy["connect-src"] == "'self'"
+    assert answer.headers["Cache-Control"] == "no-cache"
+
+
+@pytest.mark.parametrize("page", ["/", "/about"])
+def test_scripts_and_styles_are_cacheable_and_under_60_kb_gzipped(world, page):
+    answers = [requests.get(world.url + path) for path in assets_of(world, page)]
+    assert {answer.headers["Content-Type"].split(";")[0] for answer in answers} == {
+        "text/css",
+        "text/javascript",
+    }
+    for answer in answers:
+        assert "immutable" in answer.headers["Cache-Control"]
+        assert answer.headers["Content-Encoding"] == "gzip"
+    assert sum(int(answer.headers["Content-Length"]) for answer in answers) < 60_000
+
+
+def test_another_versions_asset_is_served_but_not_to_be_kept(world):
+    answer = requests.get(f"{world.url}/assets/old/styles.css", headers={"Accept-Encoding": ""})
+    assert (answer.status_code, answer.headers["Cache-Control"]) == (200, "no-cache")
+    assert "Content-Encoding" not in answer.headers
+
+
+@pytest.mark.parametrize("path", ["x", "x/missing.js", "x/..%2Fapp.py", "x/app"])
+def test_only_the_pages_own_files_are_assets(world, path):
+    assert requests.get(f"{world.url}/assets/{path}").status_code == 404
+
+
+def test_the_function_starts_without_the_heavy_libraries():
+    heavy = "{'pydantic', 'boto3', 'aws_lambda_powertools'}"
+    script = f"import sys, dashboard.app; assert not {heavy} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", script], cwd=project_root() / "functions", check=True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'name = ""',
+        'logo = "https://cdn.example.com/logo.png"',
+        'logo = "logo.svg"',
+        'logo = "<svg><circle/></svg>"',
+        'accent = "red; } body { display: none"',
+        'frame_origins = "https://app.example.com"',
+        'frame_origins = ["*"]',
+        'frame_origins = ["https://app.example.com/settings"]',
+        'frame_origins = ["https://app.example.com; script-src *"]',
+        'upgrade_url = "javascript:alert(1)"',
+        'sign_in_url = "http://app.example.com"',
+        'colour = "#000000"',
+    ],
+)
+def test_a_mistake_in_the_dashboard_table_names_its_key(tmp_path, line):
+    path = tmp_path / "hookferry.toml"
+    path.write_text(f"[dashboard]\n{line}")
+    with pytest.raises(ConfigError, match=rf"toml: dashboard\b.*{line.split()[0]}"):
+        settings.load_config(path)
+
+
+OWN_CATALOGUE = """
+default_profile = "standard"
+allowed_profiles = ["standard"]
+default_plan = "creator_free"
+[event_types."order.paid"]
+"""
+
+
+@pytest.mark.parametrize("config", ["", OWN_CATALOGUE], ids=["built in", "own"])
+def test_dev_with_seed_has_a_history_and_running_receivers(tmp_path, config):
+    (tmp_path / "own.toml").write_text(config)
+    command = [HOOKFERRY, "dev", "--seed", "--json", "--port", "0", "--config", "own.toml"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=tmp_path) as dev:
+        try:
+            ready = json.loads(dev.stdout.readline())
+            operator, path = Caller(ready["url"], ready["operator_key"]), "/v1/workspaces/dev"
+            webhooks = operator.all(f"{path}/webhooks")
+            assert {webhook["url"].split(":")[1] for webhook in webhooks} == {"//127.0.0.1"}
+            deliveries = [
+                delivery
+                for webhook in webhooks
+                for delivery in operator.all(f"{path}/webhooks/{webhook['id']}/deliveries")
+            ]
+            assert {"recovered", "still_failing"} <= {found["outcome"] for found in deliveries}
+            assert len({delivery["created_at"][:13] for delivery in deliveries}) > 24
+
+            event = operator("POST", f"{path}/events", {"type": "late.news", "data": {}})
+            late = f"{path}/events/{event['id']}"
+            eventually(lambda: operator("GET", late)["deliveries"][0]["state"] == "succeeded")
+        finally:
+            dev.terminate()
+        assert dev.stdout.read() == b""

@@ -1,0 +1,177 @@
+"""`hookferry dev --seed`: two days of history, made by the real functions and real receivers."""
+
+import io
+import json
+import logging
+import random
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+from unittest import mock
+from wsgiref.types import WSGIApplication
+
+from werkzeug import Request, Response
+
+from hookferry import settings
+from hookferry_cli.client import Client
+from hookferry_cli.listener import Arrival, Listener
+from hookferry_cli.local.drivers import InProcess
+from hookferry_cli.local.gateway import Gateway
+from hookferry_cli.local.serving import serving
+from hookferry_cli.local.stack import LocalStack
+
+_HOUR = 3600
+_HISTORY_HOURS = 44
+_WEBHOOKS = 4
+_SHORT_OUTAGE = (30, 28)
+"""In hours before now. What failed in it is retried by hand, and recovers."""
+_LONG_OUTAGE = (5, 2)
+"""What failed in it is left for Retry and Recover to mend."""
+_STILL_DOWN_SINCE = 14
+"""For the receiver that goes on failing."""
+
+
+@dataclass
+class _Past:
+    """How far the clock of this process is set back."""
+
+    hours: float = _HISTORY_HOURS + 1
+
+    def within(self, outage: tuple[int, int]) -> bool:
+        return outage[1] <= self.hours <= outage[0]
+
+
+@dataclass(frozen=True)
+class _Hook:
+    path: str
+    listener: Listener
+
+
+@contextmanager
+def seeded(stack: LocalStack, workspace: str) -> Iterator[None]:
+    """Fill the workspace, and keep its receivers running. Enter before `run_triggers`."""
+    with ExitStack() as receivers:
+        with _in_this_process(stack) as own_stack, _clock_set_back() as past:
+            _History(own_stack, workspace, past, receivers).play()
+        yield
+
+
+@contextmanager
+def _in_this_process(stack: LocalStack) -> Iterator[LocalStack]:
+    """The same table and queues, behind silent functions that follow this process's clock."""
+    driver = InProcess()
+    logging.disable()
+    try:
+        gateway = Gateway(stack.template.functions.values(), driver)
+        with redirect_stdout(io.StringIO()), serving(gateway) as url:
+            yield LocalStack(driver, stack.template, stack.moto, url)
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+@contextmanager
+def _clock_set_back() -> Iterator[_Past]:
+    past, real_time_ns = _Past(), time.time_ns
+
+    def time_ns() -> int:
+        return real_time_ns() - round(past.hours * _HOUR * 1e9)
+
+    with mock.patch.multiple(time, time_ns=time_ns, time=lambda: time_ns() / 1e9):
+        yield past
+
+
+def _answering_in_words(listener: Listener) -> WSGIApplication:
+    """The listener's own body is its verdict on the signature, which reads oddly under a 500."""
+
+    @Request.application
+    def answer(request: Request) -> Response:
+        status = HTTPStatus(Response.from_app(listener, request.environ).status_code)
+        return Response(json.dumps({"status": status.phrase}), status, mimetype="application/json")
+
+    return answer
+
+
+class _History:
+    def __init__(
+        self, stack: LocalStack, workspace: str, past: _Past, receivers: ExitStack
+    ) -> None:
+        self._stack, self._past, self._receivers = stack, past, receivers
+        self._config = settings.config()
+        self._random = random.Random(1)  # noqa: S311 - the same history each time
+        self._path = f"/v1/workspaces/{workspace}"
+        self._operator = Client(stack.url, stack.operator_key)
+        made = self._operator.request("PUT", self._path, {"name": "Sample workspace"})
+        if made["webhook_limit"] <= _WEBHOOKS:
+            self._operator.request("PUT", self._path, {"max_webhooks": _WEBHOOKS + 1})
+        owner = {"user_id": "seed", "role": "owner", "ttl_seconds": 2 * _HISTORY_HOURS * _HOUR}
+        session = self._operator.request("POST", f"{self._path}/sessions", owner)
+        self._owner = Client(stack.url, session["token"])
+
+    def play(self) -> None:
+        types = list(self._config.event_types)
+        app = self._webhook("Production app", "/webhooks", ["*"])
+        crm = self._webhook("CRM sync", "/crm/inbound", types[1:3] or types)
+        search = self._webhook(
+            "Search index", "/reindex", types[:1] + types[3:6], profile=self._most_patient_profile()
+        )
+        self._webhook("Staging", "/webhooks/staging", types[:2], enabled=False)
+
+        for hours in range(_HISTORY_HOURS, 0, -1):
+            self._past.hours = hours - self._random.random()
+            is_down = self._past.within(_SHORT_OUTAGE) or self._past.within(_LONG_OUTAGE)
+            app.listener.status = 503 if is_down else 200
+            crm.listener.status = 500 if self._past.hours < _STILL_DOWN_SINCE else 200
+            self._publish(self._random.choice(types[:6]))
+            if hours == _SHORT_OUTAGE[1] - 2:
+                self._retry(app, self._failed(app))
+
+        self._past.hours = 0.5
+        self._publish(types[0], spam=True)
+        oldest = self._failed(crm)[-1:]
+        for _ in range(self._config.profile(self._config.default_profile).max_attempts - 1):
+            self._retry(crm, oldest)
+        for hook in (app, crm):
+            self._owner.request("POST", f"{hook.path}/test", {})
+
+        # A failure of a moment ago, whose automatic retry is still to come.
+        self._past.hours = 0
+        search.listener.status = 502
+        self._publish(types[0])
+        search.listener.status = 200
+
+    def _most_patient_profile(self) -> str:
+        def first_wait(name: str) -> int:
+            return next(iter(self._config.profile(name).retry_waits), 0)
+
+        return max(self._config.allowed_profiles, key=first_wait)
+
+    def _webhook(self, description: str, path: str, events: list[str], **fields: Any) -> _Hook:
+        profile = self._config.profile(fields.get("profile", self._config.default_profile))
+        listener = Listener(profile, "", self._take_a_moment)
+        url = self._receivers.enter_context(serving(_answering_in_words(listener))) + path
+        body = {"url": url, "events": events, "description": description, **fields}
+        made = self._owner.request("POST", f"{self._path}/webhooks", body)
+        listener.secret = made["secret"]
+        return _Hook(f"{self._path}/webhooks/{made['id']}", listener)
+
+    def _take_a_moment(self, _arrival: Arrival) -> None:
+        time.sleep(0.01 + 0.09 * random.random() ** 3)  # noqa: S311
+
+    def _publish(self, event_type: str, **fields: Any) -> None:
+        body = {"type": event_type, "data": self._config.event_types[event_type].example, **fields}
+        self._operator.request("POST", f"{self._path}/events", body)
+        self._stack.drain()
+
+    def _failed(self, hook: _Hook) -> list[str]:
+        attempts = self._owner.request("GET", f"{hook.path}/attempts?status=failed")["items"]
+        return list(dict.fromkeys(attempt["delivery_id"] for attempt in attempts))
+
+    def _retry(self, hook: _Hook, delivery_ids: list[str]) -> None:
+        for delivery_id in delivery_ids:
+            path = f"{hook.path}/deliveries/{delivery_id}"
+            if self._owner.request("GET", path)["state"] in ("failed", "retrying"):
+                self._owner.request("POST", f"{path}/redeliver")
+                self._stack.drain()
