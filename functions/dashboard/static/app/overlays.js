@@ -18,7 +18,10 @@ export const iconButton = (symbol, label, onclick) =>
 export const busyWith = (work) => (event) => {
   // A double click's second half could land on the next card's button, once this card is gone.
   if (event.detail > 1) return;
-  whileBusy(event.currentTarget, work).catch((error) => toast("bad", explain(error)));
+  whileBusy(event.currentTarget, work).catch((error) => {
+    // An ended session has a view of its own.
+    if (error.status !== 401) toast("bad", explain(error));
+  });
 };
 
 export const actionButton = (label, work, kind = "small") =>
