@@ -39,6 +39,8 @@ def only_attempt(acme, hook):
         ("https://u:p@hook.example/", "custom header"),
         ("https://hook.example\\@other.example/", "credentials"),
         ("https://hook.example/" + "a" * 2028, "2,048"),
+        ("https://hook.example/" + "b" * 204_800, "2,048"),
+        ("https://hook.example/" + "語" * 300, "percent-encoded"),
         ("https://hook.example/a\r\nb", "control"),
         ("https://hook.example:0/", "port"),
         ("https://ho ok.example/", "host name"),
@@ -168,7 +170,7 @@ def test_redirects_cookies_and_proxies_are_not_followed(acme, receivers, monkeyp
         (b"+2D0-", {"Content-Type": "text/plain; charset=utf-7"}, "+2D0-"),
         (b"\x00\xff", {}, "\x00\ufffd"),
         (b"cut", {"Content-Length": 100, "Connection": "close"}, "cut"),
-        (b"ok", {f"X-{n}": "v" * 60_000 for n in range(20)}, "ok"),
+        (b"ok", {f"X-{n}": "v" * 60_000 for n in range(4)}, "ok"),
     ],
     ids=[
         "5 MB",
@@ -193,6 +195,20 @@ def test_a_200_is_a_success_with_a_bounded_excerpt_whatever_follows(
     assert (attempt["success"], attempt["response"]["body"]) == (True, excerpt)
     assert len(str(attempt["response"]["headers"])) < 5000
     assert len(receiver.arrivals) == 1
+
+
+@pytest.mark.parametrize("tls_name", [None, "localhost"])
+def test_megabytes_of_headers_are_not_read(acme, receivers, tls_name):
+    receiver = receivers((200, b"", {f"X-{n}": "v" * 60_000 for n in range(90)}), tls_name=tls_name)
+
+    assert only_attempt(acme, acme.webhook(receiver))["error"] == "protocol"
+
+
+def test_a_token_that_is_echoed_without_its_scheme_is_masked(acme, receivers):
+    receiver = receivers((401, b"unknown token tok_12345"))
+    hook = acme.webhook(receiver, headers={"Authorization": "Bearer tok_12345"})
+
+    assert only_attempt(acme, hook)["response"]["body"] == "unknown token *********"
 
 
 def dripping(start, rest):
@@ -266,3 +282,13 @@ def test_connections_are_reused_and_a_stale_one_costs_no_attempt(acme, receivers
 
     assert only_attempt(acme, hook)["success"]
     assert receiver.arrivals[2].body == receiver.arrivals[3].body
+
+
+def test_a_broken_answer_on_a_reused_connection_is_not_taken_for_a_stale_one(acme, receiver):
+    hook = acme.webhook(receiver)
+    acme.deliver()
+
+    receiver.answer = dripping(b"Fatal error in hook.php\r\n", b"")
+
+    assert only_attempt(acme, hook)["error"] == "protocol"
+    assert len(receiver.arrivals) == 2

@@ -11,6 +11,7 @@ import idna
 
 MAX_URL_LENGTH = 2048
 
+_TOO_LONG = f"must be at most {MAX_URL_LENGTH:,} characters"
 _DEFAULT_PORTS = {"https": 443, "http": 80}
 _INTERNAL_SUFFIXES = (".local", ".internal", ".lan", ".localhost", ".home.arpa", ".corp")
 _URL = re.compile(r"(?P<scheme>[A-Za-z]+)://(?P<authority>[^/?#]*)(?P<target>[^#]*)(#.*)?")
@@ -39,10 +40,16 @@ class Url:
         return _as_address(self.host) is not None
 
 
-@lru_cache(maxsize=1024)
 def parse_url(typed: str) -> Url:
     """Tidy the scheme and host; change the path and query only where HTTP cannot carry them."""
     typed = typed.strip()
+    if len(typed) > MAX_URL_LENGTH:
+        raise UrlError(_TOO_LONG)
+    return _parse(typed)
+
+
+@lru_cache(maxsize=1024)
+def _parse(typed: str) -> Url:
     if _CONTROL.search(typed):
         raise UrlError("must not contain line breaks or other control characters")
     parts = _URL.fullmatch(typed)
@@ -63,7 +70,7 @@ def parse_url(typed: str) -> Url:
     written_port = f":{port}" if authority["port"] else ""
     text = f"{scheme}://{written_host}{written_port}{target}"
     if len(text) > MAX_URL_LENGTH:
-        raise UrlError(f"must be at most {MAX_URL_LENGTH:,} characters")
+        raise UrlError(f"{_TOO_LONG}, also when it is percent-encoded")
     return Url(text, scheme, host, port, target if target.startswith("/") else f"/{target}")
 
 

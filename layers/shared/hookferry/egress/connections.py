@@ -29,6 +29,8 @@ MAX_SIDE_BY_SIDE = 250
 _MAX_KEPT_SOCKETS = 500
 # A connection that idled longer, as in a frozen function, may have died unannounced.
 _MAX_IDLE_SECONDS = 30
+# http.client alone would hold 6 MB of headers, and a batch of those is more than a function has.
+_MAX_ANSWER_BYTES = 256 * 1024
 _OUR_OWN_ERRNOS = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOBUFS)
 
 
@@ -50,6 +52,7 @@ class Exchange:
     connect_seconds: float
     may_reuse: bool = True
     reused: bool = False
+    bytes_received: int = 0
 
     def seconds_left(self) -> float:
         left = self.deadline - time.monotonic()
@@ -65,8 +68,13 @@ _connections: "weakref.WeakSet[HTTPConnection]" = weakref.WeakSet()
 
 class _Socket(socket.socket):
     def recv_into(self, *args: Any, **kwargs: Any) -> int:
-        self.settimeout(current.get().seconds_left())
-        return super().recv_into(*args, **kwargs)
+        exchange = current.get()
+        if exchange.bytes_received >= _MAX_ANSWER_BYTES:
+            raise OSError(errno.EMSGSIZE, "no more of this answer is read")
+        self.settimeout(exchange.seconds_left())
+        count = super().recv_into(*args, **kwargs)
+        exchange.bytes_received += count
+        return count
 
     def sendall(self, *args: Any) -> None:
         self.settimeout(current.get().seconds_left())

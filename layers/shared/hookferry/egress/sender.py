@@ -68,7 +68,7 @@ class Sender:
         try:
             return self._adapter.send(request, stream=True, timeout=exchange.seconds_left())
         except requests.ConnectionError:
-            if not exchange.reused:
+            if exchange.bytes_received or not exchange.reused:
                 raise
         # The receiver had closed a pooled connection. That is not its failure.
         exchange.may_reuse = exchange.reused = False
@@ -84,7 +84,9 @@ def _classify(failure: Exception, exchange: Exchange) -> Error:
 
 
 def _reply(response: requests.Response, exchange: Exchange, hidden: Collection[str]) -> Reply:
-    secrets = sorted((text for text in hidden if len(text) >= _SHORTEST_HIDDEN), key=len)
+    # A receiver that refuses `Bearer <token>` often quotes the token alone.
+    echoes = {*hidden, *(text.rpartition(" ")[2] for text in hidden)}
+    secrets = sorted((text for text in echoes if len(text) >= _SHORTEST_HIDDEN), key=len)
 
     def masked(text: str) -> str:
         for secret in reversed(secrets):
