@@ -39,9 +39,8 @@ def save(call: Call, body: WorkspaceIn) -> tuple[Workspace, bool]:
 
 def _apply_cap(workspace: Workspace, own_webhooks: list[Webhook]) -> Workspace:
     config = settings.config()
-    cap, applied = config.cap(workspace), workspace.applied_cap
-    raised = applied is None or cap > applied
-    changed = plans.fitted_to_cap(config, cap, own_webhooks, raised=raised)
+    cap = config.cap(workspace)
+    changed = plans.fitted_to_cap(config, workspace, own_webhooks)
     groups = chunks(changed, _WEBHOOKS_PER_TRANSACTION) or [[]]
     for group in groups:
         # Only the last group marks the cap as applied, so the next call finishes a broken-off one.

@@ -69,3 +69,13 @@ def test_a_block_holds_against_every_way_round_it_until_it_is_lifted(world, acme
 
     world.operator("DELETE", f"{hook.path}/block")
     assert hook.change(enabled=True)["enabled"]
+
+
+def test_an_upgrade_enables_no_webhook_that_points_at_a_blocked_host(world, acme, receiver):
+    hook, spare = acme.webhook(receiver), acme.webhook(receiver, enabled=False)
+    elsewhere = acme.webhook(f"http://localhost:{receiver.port}/", enabled=False)
+    world.operator("PUT", f"{hook.path}/block")
+
+    acme.change(plan="enterprise")
+
+    assert (spare.read()["enabled"], elsewhere.read()["enabled"]) == (False, True)

@@ -2,6 +2,7 @@
 
 from hookferry.core.config import Config
 from hookferry.core.errors import Problem
+from hookferry.core.urls import parse_url
 from hookferry.core.webhooks import Webhook
 from hookferry.core.workspaces import Workspace
 
@@ -19,14 +20,20 @@ def require_place(config: Config, workspace: Workspace, taken: int) -> None:
         )
 
 
-def fitted_to_cap(
-    config: Config, cap: int, webhooks: list[Webhook], *, raised: bool
-) -> list[Webhook]:
+def fitted_to_cap(config: Config, workspace: Workspace, webhooks: list[Webhook]) -> list[Webhook]:
     """The webhooks that must change for a new cap, changed. The oldest have first claim."""
+    cap = config.cap(workspace)
+    raised = workspace.applied_cap is None or cap > workspace.applied_cap
     oldest_first = sorted(webhooks, key=lambda webhook: webhook.position)
     enabled = [webhook for webhook in oldest_first if webhook.enabled]
     if len(enabled) >= cap or not raised:
         return [webhook.but(disabled_reason="plan") for webhook in enabled[cap:]]
     reasons = ("plan", "manual") if config.upgrade_enables == "all" else ("plan",)
-    waiting = [w for w in oldest_first if w.disabled_reason in reasons and not w.deleted]
+    waiting = [
+        webhook
+        for webhook in oldest_first
+        if webhook.disabled_reason in reasons
+        and not webhook.deleted
+        and parse_url(webhook.url).host not in workspace.blocked_hosts.values()
+    ]
     return [webhook.switched_on() for webhook in waiting[: cap - len(enabled)]]
