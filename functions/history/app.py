@@ -87,7 +87,7 @@ def find_delivery() -> DeliveryDetail:
 def list_events(query: Annotated[EventQuery, Query()]) -> Page[EventSummary]:
     """List a workspace's events, newest first"""
     page = events.page(api.call.workspace().ref, query.window(), query.type)
-    return Page[EventSummary].of(page, EventSummary.of)
+    return Page[EventSummary].cut_to_fit(page, EventSummary.of, lambda event: event.stamp)
 
 
 @api.endpoint(f"GET {WORKSPACE}/events/{{event}}", Access.READ, answers={200: EventDetail})

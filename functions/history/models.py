@@ -4,17 +4,13 @@ from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, Field
 
-from hookferry.api.fields import EventType, LogQuery, TimeOut
+from hookferry.api.fields import BYTES_PER_ANSWER, EventType, LogQuery, TimeOut
 from hookferry.api.log_views import AttemptDetail, DeliveryOut
-from hookferry.api.resolver import MEBIBYTE
 from hookferry.core import clock, wire
 from hookferry.core.attempts import Attempt, FailureClass
 from hookferry.core.deliveries import Delivery, State
 from hookferry.core.events import Event, LeftOutReason, MailState, Target
 from hookferry.core.webhooks import Webhook
-
-# A function's answer is limited to 6 MB, and a body is escaped twice on its way there.
-_BODIES_PER_ANSWER = MEBIBYTE
 
 
 class AttemptQuery(LogQuery):
@@ -51,7 +47,7 @@ class DeliveryDetail(DeliveryOut):
         bodies: dict[str, bytes] = {}
         for attempt in sorted(attempts, key=lambda a: (a.id != asked_for, -a.number)):
             body = attempt.envelope.around(wire.data_for(attempt.envelope, event))
-            if bodies and sum(map(len, bodies.values())) + len(body) > _BODIES_PER_ANSWER:
+            if bodies and sum(map(len, bodies.values())) + len(body) > BYTES_PER_ANSWER:
                 break
             bodies[attempt.id] = body
         return cls(

@@ -4,15 +4,14 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from hookferry.api import problems
 from hookferry.api.auth import Access
 from hookferry.api.resolver import MEBIBYTE, WORKSPACE, Api
 from hookferry.core.errors import Problem
-from hookferry.flows.publish import Accepted, Draft, publish
+from hookferry.flows.publish import Draft, publish
 from hookferry.store.workspaces import Roster
 from hookferry.threads import side_by_side
 from intake import parsing
-from intake.models import BatchAccepted, BatchIn, BatchOut, EventIn, EventOut
+from intake.models import BatchIn, BatchOut, EventIn, EventOut
 
 api = Api()
 
@@ -37,15 +36,16 @@ def publish_event() -> EventOut:
 @api.endpoint("POST /v1/events/batch", Access.PUBLISH, max_body=4 * MEBIBYTE, raw_body=BatchIn)
 def publish_batch() -> BatchOut:
     """Publish up to 100 events
-    Each result has the status that its event would have got alone.
+    Each result has the status that its event would have got alone. With an `Idempotency-Key`
+    header, an event with no `id` gets `<key>:<its place from 0>`, so the call is safe to repeat.
     """
-    entries = parsing.batch(api.call.body)
+    entries = parsing.batch(api.call.body, api.call.header("idempotency-key"))
     workspace_ids = list({entry.workspace for entry in entries if not isinstance(entry, Problem)})
     rosters = dict(zip(workspace_ids, side_by_side(_roster, workspace_ids), strict=True))
     drafts = [_draft(entry, rosters) for entry in entries]
     published = iter(publish([draft for draft in drafts if isinstance(draft, Draft)]))
     results = [next(published) if isinstance(draft, Draft) else draft for draft in drafts]
-    return BatchOut(results=[_present(result) for result in results])
+    return BatchOut.of(results)
 
 
 def _roster(workspace_id: str) -> Roster | Problem:
@@ -61,9 +61,3 @@ def _draft(entry: parsing.Entry | Problem, rosters: dict[str, Roster | Problem])
         return entry
     roster = rosters[entry.workspace]
     return roster if isinstance(roster, Problem) else Draft(roster, entry.event_id, entry.content)
-
-
-def _present(result: Accepted | Problem) -> BatchAccepted | problems.ProblemOut:
-    if isinstance(result, Problem):
-        return problems.describe(result)
-    return BatchAccepted(status=202, **dict(EventOut.of(result)))

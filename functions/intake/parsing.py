@@ -7,11 +7,11 @@ import msgspec
 from pydantic import ValidationError
 
 from hookferry.api import bodies, problems
-from hookferry.api.fields import ID_PATTERN
+from hookferry.api.fields import ID_PATTERN, Body
 from hookferry.core import payload
 from hookferry.core.errors import Problem, invalid
 from hookferry.core.events import Content
-from intake.models import MAX_BATCH, BatchEventIn, EventIn
+from intake.models import MAX_BATCH, BatchEventIn, BatchIn, EventIn
 
 E = TypeVar("E", bound=EventIn)
 T = TypeVar("T")
@@ -27,9 +27,7 @@ def single(body: bytes, idempotency_key: str | None) -> tuple[str | None, Conten
     event, content = _event(body, EventIn)
     if idempotency_key is None:
         return event.id, content
-    key = idempotency_key.strip(' "')  # The IETF draft quotes it.
-    if not re.fullmatch(ID_PATTERN, key):
-        raise invalid("Idempotency-Key", "must be 1 to 128 of A-Z a-z 0-9 _ - . :")
+    key = _as_id(idempotency_key)
     if event.id not in (None, key):
         raise invalid(
             "id", "differs from the Idempotency-Key header. Give one, or the same in both"
@@ -37,35 +35,43 @@ def single(body: bytes, idempotency_key: str | None) -> tuple[str | None, Conten
     return key, content
 
 
-def batch(body: bytes) -> list[Entry | Problem]:
-    fields = _members(body)
-    if unknown := next((name for name in fields if name != "events"), None):
-        raise invalid(unknown[:200], "unknown field")
+def batch(body: bytes, idempotency_key: str | None) -> list[Entry | Problem]:
+    fields = _members(body, BatchIn)
     if "events" not in fields:
         raise invalid("events", "required")
-    events = _split(payload.compact(fields["events"]), list[msgspec.Raw], "events", "array")
+    events = _split(fields["events"], list[msgspec.Raw], "events", "array")
     if len(events) > MAX_BATCH:
         raise Problem(
             "too_large", f"A batch holds at most {MAX_BATCH} events, not {len(events):,}."
         )
-    return [_entry(payload.compact(raw)) for raw in events]
+    return [
+        _entry(
+            payload.compact(raw),
+            None if idempotency_key is None else _as_id(idempotency_key, f":{place}"),
+        )
+        for place, raw in enumerate(events)
+    ]
 
 
-def _entry(text: bytes) -> Entry | Problem:
+def _as_id(idempotency_key: str, suffix: str = "") -> str:
+    key = idempotency_key.strip(' "')  # The IETF draft quotes it.
+    if not (key and re.fullmatch(ID_PATTERN, key + suffix)):
+        longest = 128 - len(suffix)
+        raise invalid("Idempotency-Key", f"must be 1 to {longest} of A-Z a-z 0-9 _ - . :")
+    return key + suffix
+
+
+def _entry(text: bytes, default_id: str | None) -> Entry | Problem:
     try:
         event, content = _event(text, BatchEventIn)
     except Problem as problem:
         return problem
-    return Entry(event.workspace, event.id, content)
+    return Entry(event.workspace, event.id or default_id, content)
 
 
-def _event(text: bytes, model: type[E]) -> tuple[E, Content]:
-    fields = {name: payload.compact(raw) for name, raw in _members(text).items()}
-    with bodies.parsing():
-        values = {
-            name: value if name == "data" else msgspec.json.decode(value)
-            for name, value in fields.items()
-        }
+def _event(body: bytes, model: type[E]) -> tuple[E, Content]:
+    fields = _members(body, model)
+    values = {name: text if name == "data" else bodies.parse(text) for name, text in fields.items()}
     try:
         event = model.model_validate(values)
     except ValidationError as error:
@@ -81,8 +87,12 @@ def _event(text: bytes, model: type[E]) -> tuple[E, Content]:
     return event, content
 
 
-def _members(text: bytes) -> dict[str, msgspec.Raw]:
-    return _split(text, dict[str, msgspec.Raw], "body", "object")
+def _members(body: bytes, model: type[Body]) -> dict[str, bytes]:
+    members = _split(body, dict[str, msgspec.Raw], "body", "object")
+    if unknown := members.keys() - model.model_fields:
+        raise invalid(min(unknown)[:200], "unknown field")
+    with bodies.parsing():
+        return {name: payload.compact(raw) for name, raw in members.items()}
 
 
 def _split(text: bytes, shape: type[T], field: str, kind: str) -> T:

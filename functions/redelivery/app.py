@@ -10,7 +10,7 @@ from hookferry.api.log_views import DeliveryOut
 from hookferry.api.resolver import WEBHOOK, WORKSPACE, Api
 from hookferry.core import clock
 from hookferry.core.deliveries import Delivery, in_progress, require_enabled
-from hookferry.core.errors import not_found
+from hookferry.core.errors import invalid, not_found
 from hookferry.core.jobs import Job, Recover, Replay, Resend, new_job
 from hookferry.flows import chains
 from hookferry.store import changes, jobs
@@ -74,13 +74,15 @@ def cancel_job() -> JobOut:
     return JobOut.of(job, task)
 
 
-def _start(kind: type[Recover | Replay], *, until: int | None, **fields: Any) -> JobOut:
+def _start(kind: type[Recover | Replay], *, since: int, until: int | None, **fields: Any) -> JobOut:
+    if until is not None and until < since:  # The job would report that nothing was missed.
+        raise invalid("until", "must not be before since")
     workspace, webhook = api.call.webhook()
     require_enabled(webhook)
     now = clock.now()
     # What comes after the call is not the job's business, or it might never end.
     end = now + 1 if until is None else min(until, now + 1)
-    task = kind(webhook_id=webhook.id, webhook_tag=webhook.tag, until=end, **fields)
+    task = kind(webhook_id=webhook.id, webhook_tag=webhook.tag, since=since, until=end, **fields)
     job = changes.commit(jobs.put(new_job(workspace.ref, task, now)))
     queues.wake([job])
     return JobOut.of(job, task)

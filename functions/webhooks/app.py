@@ -12,7 +12,7 @@ from hookferry.api.log_views import AttemptDetail
 from hookferry.api.resolver import MEBIBYTE, WEBHOOK, WORKSPACE, Api
 from hookferry.store import paging
 from webhooks import manage, trial, verification
-from webhooks.discovery import EventTypeOut, Me, ProfileOut
+from webhooks.discovery import ConfigQuery, EventTypeOut, Me, ProfileOut
 from webhooks.models import (
     RotateIn,
     SecretOut,
@@ -46,7 +46,8 @@ def list_webhooks(query: Annotated[PageQuery, Query()]) -> Page[WebhookOut]:
     rest = [w for w in api.call.roster().webhooks if not w.deleted and w.position > cursor]
     listed = rest[: query.limit]
     next_cursor = listed[-1].position if len(rest) > query.limit else None
-    return Page[WebhookOut].of(paging.Page(listed, next_cursor), WebhookOut.of)
+    page = paging.Page(listed, next_cursor)
+    return Page[WebhookOut].cut_to_fit(page, WebhookOut.of, lambda webhook: webhook.position)
 
 
 @api.endpoint(f"GET {WEBHOOK}", Access.READ)
@@ -106,19 +107,18 @@ def verify_signature(body: verification.VerifyIn) -> verification.VerifyOut:
 
 
 @api.endpoint("GET /v1/event-types", Access.SIGNED_IN)
-def list_event_types() -> Page[EventTypeOut]:
+def list_event_types(query: Annotated[ConfigQuery, Query()]) -> Page[EventTypeOut]:
     """List the event types that a webhook can subscribe to"""
     own = api.call.own_workspace()
     catalogue = settings.config().catalogue(own.id if own else None)
-    return Page[EventTypeOut](items=[EventTypeOut.of(*entry) for entry in catalogue.items()])
+    return Page[EventTypeOut].of(query.page(list(catalogue.items())), lambda e: EventTypeOut.of(*e))
 
 
 @api.endpoint("GET /v1/profiles", Access.SIGNED_IN)
-def list_profiles() -> Page[ProfileOut]:
+def list_profiles(query: Annotated[ConfigQuery, Query()]) -> Page[ProfileOut]:
     """List the profiles that a new webhook can have"""
     api.call.own_workspace()
-    names = settings.config().allowed_profiles
-    return Page[ProfileOut](items=[ProfileOut.of(name) for name in names])
+    return Page[ProfileOut].of(query.page(settings.config().allowed_profiles), ProfileOut.of)
 
 
 @api.endpoint("GET /v1/me", Access.SIGNED_IN)

@@ -1,17 +1,33 @@
 """What a client can learn about the deployment and about its own credential."""
 
-from typing import Any, Literal, Self, get_args
+from collections.abc import Sequence
+from typing import Any, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, Field
 
 from hookferry import settings
 from hookferry.api.auth import Caller
-from hookferry.api.fields import TimeOut
+from hookferry.api.fields import Cursor, Limit, TimeOut
 from hookferry.api.workspace_views import WorkspaceOut
 from hookferry.core import clock
 from hookferry.core.config import EventType
 from hookferry.core.credentials import Role, Scope
 from hookferry.core.workspaces import Workspace
+from hookferry.store import paging
+
+T = TypeVar("T")
+
+
+class ConfigQuery(BaseModel):
+    """Pages a list from the config file."""
+
+    limit: Limit | None = Field(default=None, description="By default, the whole list.")
+    cursor: Cursor | None = None
+
+    def page(self, entries: Sequence[T]) -> paging.Page[T]:
+        start = int(self.cursor or "0", 16)
+        end = start + (self.limit or len(entries))
+        return paging.Page(list(entries[start:end]), f"{end:032x}" if end < len(entries) else None)
 
 
 class EventTypeOut(BaseModel):

@@ -27,27 +27,40 @@ def _check_match(match: dict[str, Any]) -> dict[str, Any]:
     return match
 
 
-WebhookId = Annotated[str, Shape(r"^[A-Za-z0-9_.:-]{1,64}$", "1 to 64 of A-Z a-z 0-9 _ - . :")]
+def _check_addressable(webhook_id: str) -> str:
+    # Clients resolve these out of a path, so nobody could read, delete or block such a webhook.
+    if webhook_id in (".", ".."):
+        raise ValueError("must not be . or .., which cannot stand in a URL's path")
+    return webhook_id
+
+
+WebhookId = Annotated[
+    str,
+    Shape(r"^[A-Za-z0-9_.:-]{1,64}$", "1 to 64 of A-Z a-z 0-9 _ - . :"),
+    AfterValidator(_check_addressable),
+]
 Subscription = Annotated[
     str,
-    Shape(r"^(\*|[A-Za-z0-9_.:/-]{1,126}(\.\*)?)$", "an event type, a group such as post.*, or *"),
+    Shape(r"^(\*|[A-Za-z0-9_.:/-]{1,128}(\.\*)?)$", "an event type, a group such as post.*, or *"),
 ]
 Subscriptions = Annotated[
     list[Subscription],
-    Field(min_length=1, max_length=100),
+    Field(min_length=1, max_length=100, fail_fast=True),
     AfterValidator(lambda names: list(dict.fromkeys(names))),
 ]
 MatchPath = Annotated[
     str, Shape(r"^(data|context)(\.[^.]+)+$", "a dotted path under data or context")
 ]
-Match = Annotated[dict[MatchPath, Any], Field(max_length=10), AfterValidator(_check_match)]
-UrlText = Annotated[str, Field(max_length=4096, description="https, at most 2,048 characters.")]
+Match = Annotated[
+    dict[MatchPath, Any], Field(max_length=10, fail_fast=True), AfterValidator(_check_match)
+]
+UrlText = Annotated[str, Field(description="https, at most 2,048 characters.")]
 
 
 class _Settings(Body):
     name: Label | None = None
     description: Label | None = None
-    headers: dict[str, str | None] = Field(default={}, max_length=20)
+    headers: dict[str, str | None] = Field(default={}, fail_fast=True, description="Up to 10.")
     match: Match | None = Field(default=None, description="Paths to a value or a list of values.")
     rate_limit: Annotated[float, Field(ge=0.001, le=1000)] | None = Field(
         default=None, description="Requests a second."

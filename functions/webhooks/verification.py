@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Annotated
 
 import jinja2
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, WithJsonSchema
 
 from hookferry import settings, vault
-from hookferry.api.fields import Body, Label, Shape
+from hookferry.api.fields import Body, Label
 from hookferry.core import clock, signing, wire
 from hookferry.core.errors import invalid
 from hookferry.core.events import Content, new_event
@@ -30,6 +30,13 @@ _EXPLANATIONS: dict[signing.Verdict, str] = {
         f"The signature fits, but its timestamp is more than {signing.TOLERANCE_SECONDS} s off."
     ),
 }
+_Timestamp = Annotated[
+    int,
+    Field(ge=0, lt=10**15, strict=False),
+    WithJsonSchema(
+        {"anyOf": [{"type": "integer"}, {"type": "string"}], "description": "Unix seconds."}
+    ),
+]
 
 
 class KitHeaders(BaseModel):
@@ -55,11 +62,7 @@ class VerifyIn(Body):
     signature: Annotated[str, Field(max_length=1024)]
     body: str = Field(description="Exactly as it arrived.")
     delivery_id: Label | None = None
-    timestamp: (
-        Annotated[int, Field(ge=0, lt=10**15)]
-        | Annotated[str, Shape(r"^ *[0-9]{1,15} *$", "Unix seconds")]
-        | None
-    ) = None
+    timestamp: _Timestamp | None = None
 
 
 class VerifyOut(BaseModel):
@@ -103,7 +106,7 @@ def verify(workspace: Workspace, webhook: Webhook, given: VerifyIn) -> VerifyOut
         vault.unseal(workspace.ref, webhook).signing_secrets(now),
         signature=given.signature.strip(),
         wire_id=(given.delivery_id or "").strip(),
-        timestamp=None if given.timestamp is None else int(given.timestamp),
+        timestamp=given.timestamp,
         body=given.body.encode(),
         now_seconds=now // clock.SECOND,
     )

@@ -144,7 +144,8 @@ def report_abuse(body: ReportIn) -> Received:
 @api.endpoint("GET /v1/abuse-reports", Access.OPERATOR)
 def list_abuse_reports(query: Annotated[PageQuery, Query()]) -> Page[ReportOut]:
     """List abuse reports, newest first"""
-    return Page[ReportOut].of(reports.page(query.window()), ReportOut.of)
+    page = reports.page(query.window())
+    return Page[ReportOut].cut_to_fit(page, ReportOut.of, lambda report: report.id)
 
 
 @api.endpoint(f"PUT {WEBHOOK}/block", Access.OPERATOR, status=204)

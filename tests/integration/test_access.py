@@ -218,6 +218,9 @@ def test_revoking_one_users_sessions_leaves_the_others(acme):
 
     assert "userid" in acme.world.operator.bad_fields("DELETE", f"{path}?userid=leaver")
     assert "user_id" in acme.world.operator.bad_fields("DELETE", f"{path}?user_id=")
+    assert "body" in acme.world.operator.bad_fields("DELETE", path, {"user_id": "leaver"})
+    acme.world.operator("DELETE", f"{path}?user_id=leaver,stayer")
+    assert leaver("GET", "/v1/me")
     acme.world.operator("DELETE", f"{path}?user_id=leaver")
 
     assert leaver.refusal("GET", "/v1/me") == (401, "unauthorized")

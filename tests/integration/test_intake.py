@@ -62,6 +62,8 @@ def test_data_arrives_token_for_token_alone_and_in_a_batch(acme, receiver, publi
         (b'{"type":"a","data":1,"id":"a/b"}', 422, "invalid", "id: must be"),
         (b'{"type":"a","data":1,"id":7}', 422, "invalid", "id: must be"),
         (b'{"type":"a","data":1,"spam":"yes"}', 422, "invalid", "spam"),
+        (rb'{"type":"a","data":1,"context":{"n":"\ud83d"}}', 400, "invalid_json", "cut emoji"),
+        (b'{"type":"a","data":1,"spam":1e999}', 400, "invalid_json", "too large"),
         (b'{"type":"a","data":1,"context":{"n":1}}', 422, "invalid", "context.n"),
         (b'{"type":"a","data":1,"occurred_at":"2026-01-01T00:00:00"}', 422, "invalid", "zone"),
         (b'{"type":"a","data":1,"occurred_at":"2026-13-01T00:00:00Z"}', 422, "invalid", "month"),
@@ -253,3 +255,29 @@ def test_ten_large_events_in_one_batch_are_all_delivered(acme, receiver):
 
     assert depth == 2  # A message stands for 1 MiB of payloads at most.
     assert sorted(r.json["data"] for r in receiver.arrivals) == [e["data"] for e in events]
+
+
+def test_an_idempotency_key_makes_a_batch_safe_to_repeat(acme, receiver):
+    acme.webhook(receiver)
+    event = {"workspace": "acme", "type": "a", "data": 1}
+    call = ("POST", "/v1/events/batch", {"events": [event, event | {"id": "own"}, event]})
+
+    first, again = (acme.world.operator(*call, headers={"Idempotency-Key": "k"}) for _ in range(2))
+    acme.world.wait(2 * MINUTE)
+
+    assert [result["id"] for result in first["results"]] == ["k:0", "own", "k:2"]
+    assert again["results"] == [result | {"duplicate": True} for result in first["results"]]
+    assert len(receiver.arrivals) == 3
+    too_long = {"Idempotency-Key": "k" * 128}
+    assert "Idempotency-Key" in acme.world.operator.bad_fields(*call, headers=too_long)
+
+
+def test_a_batch_with_too_many_deliveries_to_list_still_sends_them(acme, receiver, monkeypatch):
+    monkeypatch.setattr("intake.models.MAX_LISTED_DELIVERIES", 4)
+    acme.webhook(receiver), acme.webhook(receiver)
+
+    results = acme.publish_many(3)
+    acme.world.drain()
+
+    assert [result["deliveries"] is None for result in results] == [False, False, True]
+    assert [d["state"] for d in acme.event(results[2]["id"])["deliveries"]] == ["succeeded"] * 2

@@ -126,3 +126,11 @@ def test_two_replays_at_once_send_each_event_once(acme, receiver, missed):
 
     assert sum(acme.finish(job)["succeeded"] for job in jobs) == 45
     assert sent(receiver) == list(range(45))
+
+
+def test_a_range_that_ends_before_it_starts_is_refused(acme, receiver):
+    swapped = {"since": "2026-02-01T00:00:00Z", "until": "2026-01-01T00:00:00Z"}
+
+    assert "until" in acme.owner.bad_fields(
+        "POST", f"{acme.webhook(receiver).path}/recover", swapped
+    )

@@ -44,7 +44,16 @@ def test_attempts_are_filtered_by_status_event_and_time(acme, receivers):
 
 
 @pytest.mark.parametrize(
-    "query", ["limit=0", "limit=201", "cursor=junk", "status=ok", "since=today", "stat=4xx"]
+    "query",
+    [
+        "limit=0",
+        "limit=201",
+        "cursor=junk",
+        "status=ok",
+        "since=today",
+        "stat=4xx",
+        "status=4xx&status=5xx",
+    ],
 )
 def test_a_bad_query_is_named(acme, receiver, query):
     errors = acme.owner.bad_fields("GET", f"{acme.webhook(receiver).path}/attempts?{query}")
@@ -197,3 +206,14 @@ def test_events_and_logs_are_unreadable_after_retention_though_still_in_the_tabl
     assert hooks[1].attempts(status="failed") == acme.owner.all(f"{acme.path}/events") == []
     assert acme.owner.refusal("GET", f"{acme.path}/events/old") == (404, "not_found")
     assert acme.owner.refusal("GET", f"{acme.path}/deliveries/{delivery}") == (404, "not_found")
+
+
+def test_a_page_of_large_rows_ends_early_and_its_cursor_leads_on(acme):
+    context = {f"key{n}": "😀" * 255 for n in range(20)}
+    event = {"workspace": "acme", "type": "a", "data": 1, "context": context}
+    made = acme.world.operator("POST", "/v1/events/batch", {"events": [event] * 60})["results"]
+
+    pages = list(acme.owner.pages(f"{acme.path}/events", limit=200))
+
+    assert len(pages) == 2
+    assert [row["id"] for page in pages for row in page] == [one["id"] for one in made][::-1]

@@ -60,6 +60,7 @@ def test_the_list_is_oldest_first_and_pages(acme, receiver):
         ({"match": {"data.a": {"b": 1}}}, "match", "must be a string"),
         ({"match": {"context.n": 1}}, "match", "only match strings"),
         ({"match": {f"data.{n}": 1 for n in range(11)}}, "match", "at most 10"),
+        ({"id": ".."}, "id", "path"),
         ({"rate_limit": 0}, "rate_limit", "greater"),
         ({"secret": ""}, "secret", "at least 1"),
         ({"profile": "standard", "secret": "v1,whsec_AAAA"}, "secret", "'v1,'"),
@@ -151,6 +152,16 @@ def test_custom_headers_are_sent_masked_on_reads_and_merged_by_name(acme, receiv
     sent = receiver.arrivals[0].headers
     assert masked == dict.fromkeys(["AUTHORIZATION", "X-A", "X-B"], "********")
     assert (sent["Authorization"], sent["X-A"], sent.get_all("X-B")) == ("Bearer abc", None, ["3"])
+
+
+@pytest.mark.parametrize("profile", formats.PROFILES)
+def test_no_header_that_a_request_carries_anyway_can_be_a_custom_one(acme, receiver, profile):
+    hook = acme.webhook(receiver, profile=profile)
+    acme.deliver()
+
+    for name in receiver.arrivals[0].headers:
+        custom = {"headers": {name.swapcase(): "mine"}}
+        assert f"headers.{name.swapcase()}" in acme.owner.bad_fields("PATCH", hook.path, custom)
 
 
 def test_no_secret_or_header_value_is_in_the_table_the_log_or_any_read(acme, receiver, log_lines):
@@ -252,3 +263,11 @@ def test_a_webhook_takes_ten_tests_a_minute(acme, receiver):
 
     assert statuses == [200] * 10 + [429]
     assert acme.owner("POST", f"{hook.path}/test")["success"]
+
+
+@pytest.mark.parametrize("path", ["/v1/event-types", "/v1/profiles"])
+def test_the_config_files_lists_page_like_any_other(acme, path):
+    pages = list(acme.owner.pages(path, limit=3))
+
+    assert len(pages[0]) == 3
+    assert [entry for page in pages for entry in page] == acme.owner("GET", path)["items"]

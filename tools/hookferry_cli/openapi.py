@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from hookferry import __version__
 from hookferry.api import problems
 from hookferry.api.auth import Access
+from hookferry.api.fields import ID_PATTERN
 from hookferry.api.resolver import Api, Endpoint
 from hookferry_cli.local.runtime import load_handler
 from hookferry_cli.local.template import Template
@@ -20,6 +21,11 @@ Json = dict[str, Any]
 
 _SCHEMAS = "#/components/schemas/"
 _RESOLVERS_OWN_SCHEMAS = ("HTTPValidationError", "ValidationError")
+_IDEMPOTENCY_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "schema": {"type": "string", "pattern": ID_PATTERN},
+}
 _HEALTH = {
     "summary": "Check that the API answers",
     "operationId": "health",
@@ -79,6 +85,8 @@ def _completed(operation: Json, route: str, endpoint: Endpoint, schemas: Json) -
         for name in re.findall(r"\{(\w+)\}", route)
     ]
     operation["parameters"] = in_path + operation.get("parameters", [])
+    if endpoint.access is Access.PUBLISH:
+        operation["parameters"].append(_IDEMPOTENCY_KEY)
     if endpoint.raw_body:
         content = {"application/json": {"schema": _register(endpoint.raw_body, schemas)}}
         operation["requestBody"] = {"required": True, "content": content}

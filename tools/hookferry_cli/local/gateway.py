@@ -1,6 +1,7 @@
 """API Gateway's part: an HTTP request becomes a Lambda event, and the result an HTTP answer."""
 
 import base64
+import io
 import json
 import re
 import time
@@ -33,7 +34,11 @@ class Gateway:
             route_key, parameters = self._routes.bind_to_environ(request.environ).match()
         except HTTPException:
             return _own_answer(404, "Not Found")
-        event = _event(request, route_key, dict(parameters))
+        stream = io.BufferedReader(request.stream)  # type: ignore[type-var]
+        body = stream.read(_MAX_LAMBDA_PAYLOAD + 1)
+        while stream.read(_MAX_LAMBDA_PAYLOAD):  # A client reads no answer until it has sent all.
+            pass
+        event = _event(request, body, route_key, dict(parameters))
         if len(json.dumps(event, ensure_ascii=False).encode()) > _MAX_LAMBDA_PAYLOAD:
             return _own_answer(413, "Request Entity Too Large")
         try:
@@ -42,8 +47,8 @@ class Gateway:
             return _own_answer(500, "Internal Server Error")
         if len(json.dumps(result)) > _MAX_LAMBDA_PAYLOAD:
             return _own_answer(500, "Internal Server Error")
-        body = result.get("body") or ""
-        content = base64.b64decode(body) if result.get("isBase64Encoded") else body.encode()
+        text = result.get("body") or ""
+        content = base64.b64decode(text) if result.get("isBase64Encoded") else text.encode()
         return Response(content, result["statusCode"], result.get("headers"))
 
 
@@ -53,7 +58,9 @@ def _rule(route_key: str) -> Rule:
     return Rule(path, methods=[method], endpoint=route_key)
 
 
-def _event(request: Request, route_key: str, parameters: dict[str, str]) -> dict[str, Any]:
+def _event(
+    request: Request, body: bytes, route_key: str, parameters: dict[str, str]
+) -> dict[str, Any]:
     """Payload format 2.0."""
     headers = {name.lower(): value for name, value in request.headers.items()}
     event: dict[str, Any] = {
@@ -76,7 +83,7 @@ def _event(request: Request, route_key: str, parameters: dict[str, str]) -> dict
         event["pathParameters"] = parameters
     if request.args:
         event["queryStringParameters"] = {k: ",".join(v) for k, v in request.args.lists()}
-    if body := request.get_data():
+    if body:
         is_text = request.mimetype == "application/json" or request.mimetype.startswith("text/")
         # Bytes that are not UTF-8 cannot stand in the event as text, whatever the type claims.
         is_text = is_text and body.decode(errors="replace").encode() == body

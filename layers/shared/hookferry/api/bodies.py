@@ -25,12 +25,20 @@ def read(event: Mapping[str, Any], max_bytes: int) -> bytes:
     return body.removeprefix(codecs.BOM_UTF8).strip() or b"{}"
 
 
-def check(body: bytes) -> None:
-    """Refuse what the resolver's own parser would crash on or let through."""
+def parse(text: bytes) -> object:
+    """Refuses what the resolver's own parser would crash on or let through."""
     with parsing():
-        msgspec.json.decode(body)
-    if payload.nests_too_deep(body):
-        raise _too_deep()
+        payload.split(text, msgspec.Raw)
+        if payload.nests_too_deep(text):
+            raise _too_deep()
+        try:
+            return msgspec.json.decode(text)
+        except msgspec.ValidationError as error:
+            raise Problem("invalid_json", "The body holds a number that is too large.") from error
+        except msgspec.DecodeError as error:  # The one other thing that `split` lets through.
+            raise Problem(
+                "invalid_json", "The body holds half a surrogate pair, as from a cut emoji."
+            ) from error
 
 
 @contextmanager

@@ -15,13 +15,15 @@ from pydantic import (
     PlainValidator,
     WithJsonSchema,
 )
-from pydantic_core import core_schema
+from pydantic_core import core_schema, to_json
 
 from hookferry.core import clock
 from hookferry.core.events import TYPE_PATTERN
 from hookferry.store import paging
 
 ID_PATTERN = r"^[A-Za-z0-9_.:-]{1,128}$"
+BYTES_PER_ANSWER = 1024 * 1024
+"""Of large content. Escaping can make it four times that, and a function may answer 6 MB."""
 
 _RFC_3339 = re.compile(r"\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)", re.ASCII)
 _LATEST_TIME = clock.from_datetime(datetime.fromisoformat("9999-12-31T23:59:59Z"))
@@ -37,10 +39,11 @@ class Shape:
 
     pattern: str
     explanation: str
+    max_length: int | None = None
 
     def __get_pydantic_core_schema__(self, source: type, handler: GetCoreSchemaHandler) -> Any:
         return core_schema.custom_error_schema(
-            core_schema.str_schema(pattern=self.pattern, strict=True),
+            core_schema.str_schema(pattern=self.pattern, max_length=self.max_length, strict=True),
             custom_error_type="shape",
             custom_error_message=f"must be {self.explanation}",
         )
@@ -58,9 +61,12 @@ def _parse_time(text: object) -> int:
 Id = Annotated[str, Shape(ID_PATTERN, "1 to 128 of A-Z a-z 0-9 _ - . :")]
 EventType = Annotated[
     str,
-    Shape(TYPE_PATTERN, "letters, digits, _ and -, joined by dots, such as order.paid"),
-    Field(max_length=128),
+    Shape(
+        TYPE_PATTERN, "up to 128 letters, digits, _ and -, joined by dots, as in order.paid", 128
+    ),
 ]
+Cursor = Annotated[str, Shape("^[0-9a-f]{32}$", "an earlier page's next_cursor")]
+Limit = Annotated[int, Field(ge=1, le=200)]
 Label = Annotated[str, Field(max_length=255)]
 Time = Annotated[int, PlainValidator(_parse_time), _DATE_TIME]
 """Given in RFC 3339, held in milliseconds."""
@@ -77,8 +83,8 @@ class Body(BaseModel):
 
 
 class PageQuery(BaseModel):
-    limit: int = Field(default=50, ge=1, le=200)
-    cursor: Annotated[str, Shape("^[0-9a-f]{32}$", "an earlier page's next_cursor")] | None = None
+    limit: Limit = 50
+    cursor: Cursor | None = None
 
     def window(self) -> paging.Window:
         return paging.Window(limit=self.limit, cursor=self.cursor)
@@ -99,3 +105,17 @@ class Page(BaseModel, Generic[T]):
     @classmethod
     def of(cls, page: paging.Page[S], present: Callable[[S], T]) -> Self:
         return cls(items=[present(item) for item in page.items], next_cursor=page.next_cursor)
+
+    @classmethod
+    def cut_to_fit(
+        cls, page: paging.Page[S], present: Callable[[S], T], cursor_of: Callable[[S], str]
+    ) -> Self:
+        """For items that can be large: a page that would not fit an answer ends early."""
+        items: list[T] = []
+        size = 0
+        for row in page.items:
+            if size > BYTES_PER_ANSWER:
+                return cls(items=items, next_cursor=cursor_of(page.items[len(items) - 1]))
+            items.append(present(row))
+            size += len(to_json(items[-1]))
+        return cls(items=items, next_cursor=page.next_cursor)

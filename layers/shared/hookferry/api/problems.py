@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from http import HTTPStatus
+from itertools import islice
 from typing import Any
 
 from aws_lambda_powertools.event_handler import Response
@@ -83,11 +84,10 @@ def response_for(error: Exception) -> Response[str]:
 def from_validation(errors: Iterable[Mapping[str, Any]], skip: int = 0) -> Problem:
     """Pydantic's errors as one problem. `skip` drops the start of each location, such as `body`."""
     fields: dict[str, str] = {}
-    for error in errors:
+    for error in islice(errors, _MOST_FIELDS_NAMED):
         name = ".".join(map(str, error["loc"][skip:]))[:_LONGEST_FIELD_NAME] or "body"
         message = _PLAINER_MESSAGES.get(error["type"], error["msg"]).removeprefix("Value error, ")
-        if len(fields) < _MOST_FIELDS_NAMED:
-            fields.setdefault(name.removeprefix("query."), message)
+        fields.setdefault(name.removeprefix("query."), message)
     return invalid_fields(fields)
 
 

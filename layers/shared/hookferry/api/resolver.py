@@ -7,6 +7,7 @@ first: it checks the credential, and hands on a body that is known to be JSON.
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_type_hints
+from urllib.parse import parse_qs
 
 from aws_lambda_powertools.event_handler import APIGatewayHttpResolver
 from aws_lambda_powertools.utilities.typing import LambdaContext
@@ -33,6 +34,7 @@ class Endpoint:
     access: Access
     status: int
     query_names: frozenset[str]
+    takes_body: bool
     max_body: int
     raw_body: type[BaseModel] | None
     """The model of a body that the handler parses itself, from `call.body`."""
@@ -67,9 +69,11 @@ class Api(APIGatewayHttpResolver):
         }
 
         def register(handler: Handler) -> Handler:
-            query = get_type_hints(handler).get("query")
-            names = frozenset(query.model_fields if query else ())
-            self.endpoints[route_key] = Endpoint(access, status, names, max_body, raw_body)
+            hints = get_type_hints(handler)
+            names = frozenset(hints["query"].model_fields if "query" in hints else ())
+            self.endpoints[route_key] = Endpoint(
+                access, status, names, "body" in hints, max_body, raw_body
+            )
             summary, _, description = (handler.__doc__ or "").partition("\n")
             return self.route(
                 path.replace("{", "<").replace("}", ">"),
@@ -108,13 +112,13 @@ class Api(APIGatewayHttpResolver):
                 call.caller.require_reach(call.path["workspace"])
             call.caller.require(endpoint.access)
 
-        # A misspelt filter must not quietly mean "everything".
-        for name in event.get("queryStringParameters") or ():
-            if name not in endpoint.query_names:
-                raise invalid(name, "unknown query parameter")
+        _check_query(event, endpoint)
         call.body = bodies.read(event, endpoint.max_body)
         if endpoint.raw_body is None:
-            bodies.check(call.body)
+            content = bodies.parse(call.body)
+            # Else `DELETE sessions` with its `user_id` in a body would sign everyone out.
+            if content and not endpoint.takes_body:
+                raise invalid("body", "this route takes none")
         return event | {
             # API Gateway has chosen the route, and `call.path` has its parameters, decoded.
             "rawPath": event["routeKey"].partition(" ")[2],
@@ -122,3 +126,12 @@ class Api(APIGatewayHttpResolver):
             "body": None if endpoint.raw_body else call.body.decode(),
             "isBase64Encoded": False,
         }
+
+
+def _check_query(event: dict[str, Any], endpoint: Endpoint) -> None:
+    """A misspelt filter must not quietly mean "everything", nor a repeated one lose a value."""
+    for name, values in parse_qs(event.get("rawQueryString", ""), keep_blank_values=True).items():
+        if name not in endpoint.query_names:
+            raise invalid(name, "unknown query parameter")
+        if len(values) > 1:
+            raise invalid(name, "must be given only once")
