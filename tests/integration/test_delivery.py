@@ -55,6 +55,49 @@ def test_the_log_gives_back_what_was_sent_and_answered(acme, receiver):
     assert attempt["response"]["headers"]["x-trace"] == "abc"
 
 
+def test_data_is_the_same_on_every_attempt_and_in_the_log_in_every_format(acme, receivers):
+    failing = receivers(500)
+    hooks = {p: acme.webhook(f"{failing.url}/{p}", profile=p) for p in formats.PROFILES}
+    acme.publish_text(AWKWARD)
+    acme.world.drain()
+    for hook in hooks.values():
+        hook.redeliver(hook.deliveries()[0]["id"])
+    acme.world.drain()
+
+    for profile, hook in hooks.items():
+        respelled = AWKWARD.replace("1.10", "1.1").replace("\\u00e9", "é")
+        data = respelled if profile == "position" else AWKWARD
+        requests = [request for request in failing.arrivals if request.path.endswith(profile)]
+        logged = hook.delivery(hook.deliveries()[0]["id"])["attempts"]
+        assert [f'"data":{data}'.encode() in request.body for request in requests] == [True] * 2
+        assert [a["request"]["body"].encode() for a in logged] == [r.body for r in requests]
+        assert all(formats.VERIFIERS[profile](hook.secret, request) for request in requests)
+
+
+def test_a_receiver_that_always_refuses_gets_exactly_each_profiles_attempts(world, acme, receivers):
+    refusing = receivers(403)
+    hooks = [acme.webhook(refusing, profile=profile) for profile in formats.PROFILES]
+
+    acme.deliver()
+    for hours in (
+        1,
+        1,
+        1,
+        3,
+        13,
+        12,
+        16,
+        23,
+        27,
+        30,
+    ):  # Each passes the next wait of every profile.
+        world.wait(hours * HOUR)
+
+    assert [len(hook.attempts()) for hook in hooks] == [1, 6, 6, 10]
+    assert len(refusing.arrivals) == 23
+    assert world.queue_depth("DeliveriesDeadLetter") + world.queue_depth("RetriesDeadLetter") == 0
+
+
 @pytest.mark.parametrize("fault", ["unknown issuer", "another name"])
 def test_a_wrong_certificate_gives_tls(acme, receivers, fault):
     if fault == "unknown issuer":
