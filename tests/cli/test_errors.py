@@ -7,6 +7,7 @@ import threading
 import pytest
 from werkzeug import Response
 
+from hookferry_cli.client import Client, WrongUrlError
 from tests.cli.conftest import as_on_windows, finish, last_words
 
 HOSTILE = "\x1b]0;title\x07\x1b[2J\x9b31m\rover\u202e"
@@ -40,6 +41,8 @@ def test_a_url_or_key_that_cannot_work_is_refused_without_showing_the_key(offlin
     assert "Set HOOKFERRY_URL" in offline.error("key", "list")
     no_scheme = offline.using(HOOKFERRY_URL="127.0.0.1:3000", HOOKFERRY_KEY="key")
     assert "must start with https://" in no_scheme.error("key", "list", code=4)
+    with pytest.raises(WrongUrlError, match="keep the key secret"):
+        Client("http://api.example", "key")
     pasted = offline.using(HOOKFERRY_URL="http://127.0.0.1:1", HOOKFERRY_KEY="top\nsecret")
     assert "secret" not in pasted.error("key", "list")
 

@@ -17,7 +17,17 @@ from hookferry import __version__
 from hookferry.core.urls import UrlError, parse_url
 from hookferry_cli.json_text import JsonText, encode
 
-__all__ = ["Client", "ClientError", "JsonText", "Published", "RefusedError", "UnavailableError"]
+__all__ = [
+    "BadIdError",
+    "Client",
+    "ClientError",
+    "JsonText",
+    "Published",
+    "RefusedError",
+    "UnavailableError",
+    "WrongUrlError",
+    "api_path",
+]
 
 _CONNECT_TIMEOUT_SECONDS = 5
 _FIRST_PAUSE_SECONDS = 0.25
@@ -68,7 +78,9 @@ def api_path(*segments: str) -> str:
     """A path under /v1. An id such as `..` or `a/b` would name another object, and is refused."""
     for segment in segments:
         if not _PATH_SEGMENT.fullmatch(segment):
-            raise BadIdError(f"{segment!r} cannot be an id. Ids are made of A-Z a-z 0-9 _ - . :")
+            raise BadIdError(
+                f"{segment!r} cannot be an id. Ids are made of letters, digits and `_-.:`."
+            )
     return "/".join(["/v1", *segments])
 
 

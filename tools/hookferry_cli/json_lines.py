@@ -37,7 +37,7 @@ class LinesJob:
             try:
                 fields = members(text)
             except ValueError as error:
-                self.refused(number, str(error))
+                self.refused(number, f"{error}. Each line must be one JSON object, in UTF-8.")
             else:
                 yield Line(number, len(text), fields)
 
@@ -72,7 +72,7 @@ def working_through(path: Path, label: str, out: Output) -> Iterator[LinesJob]:
             yield job
         except BaseException as error:
             if job.counts:
-                error.add_note(f"So far: {job.summary()} Running it again adds no id twice.")
+                error.add_note(f"So far: {job.summary()} Lines with an id are safe to run again.")
             raise
     if job.counts["refused"]:
         raise CommandError(job.summary())

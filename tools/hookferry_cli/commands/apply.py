@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from hookferry_cli import site_plan
+from hookferry_cli.client import BadIdError, RefusedError
 from hookferry_cli.commands.options import api_command
 from hookferry_cli.output import Output, Row
 from hookferry_cli.remote import Remote
@@ -32,9 +33,13 @@ def apply(
     """Make a site's form webhooks equal to its file."""
     site = read_site_file(file, allow_loopback=remote.client.is_local)
     workspace = site.site if workspace is None else workspace
-    path = remote.path(workspace, "webhooks")
-    manager = remote.manager(workspace)
-    cap = manager.request("GET", remote.path(workspace))["webhook_limit"]
+    try:
+        path = remote.path(workspace, "webhooks")
+        manager = remote.manager(workspace)
+        cap = manager.request("GET", remote.path(workspace))["webhook_limit"]
+    except (BadIdError, RefusedError) as error:
+        error.add_note(f"The workspace is {workspace!r}; --workspace names another.")
+        raise
     steps = site_plan.plan(site, list(manager.items(path, limit=200)), cap)
     try:
         if not dry_run:
