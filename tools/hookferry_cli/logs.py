@@ -3,7 +3,8 @@
 import heapq
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from typing import Any
 
 from hookferry.core import clock, ids
@@ -12,6 +13,7 @@ from hookferry_cli.client import Client, RefusedError
 Entry = dict[str, Any]
 
 _LARGEST_PAGE = 200
+_CALLS_AT_ONCE = 10  # As many as requests keeps connections for.
 _POLL_SECONDS = 1
 
 # An attempt is filed under the time its id was made, but appears only once it has ended. So each
@@ -25,7 +27,11 @@ def newest(client: Client, paths: Sequence[str], limit: int, **filters: Any) -> 
     """The newest entries of all these logs together. A limit of 0 means all."""
     page_size = min(limit or _LARGEST_PAGE, _LARGEST_PAGE)
     logs = [client.items(path, limit=page_size, **filters) for path in paths]
-    merged = logs[0] if len(logs) == 1 else heapq.merge(*logs, key=_position, reverse=True)
+    if len(logs) == 1:
+        return islice(logs[0], limit or None)
+    with ThreadPoolExecutor(_CALLS_AT_ONCE) as pool:
+        firsts = list(pool.map(lambda log: list(islice(log, 1)), logs))
+    merged = heapq.merge(*map(chain, firsts, logs), key=_position, reverse=True)
     return islice(merged, limit or None)
 
 
@@ -35,14 +41,14 @@ def follow(
     """The newest attempts, and then those that have ended meanwhile, each once and oldest first."""
 
     def unseen(start: int) -> list[Entry]:
-        found: list[Entry] = []
-        for path in watched:
-            try:
-                entries = newest(client, [path], 0, since=clock.rfc3339(start), **filters)
-                found += (entry for entry in entries if _position(entry) not in seen)
-            except RefusedError as error:
-                if error.code != "not_found" or path in paths():  # Else it was deleted just now.
-                    raise
+        try:
+            entries = newest(client, watched, 0, since=clock.rfc3339(start), **filters)
+            found = [entry for entry in entries if _position(entry) not in seen]
+        except RefusedError:
+            if (current := paths()) == watched:
+                raise
+            watched[:] = current  # A webhook was deleted just now.
+            return unseen(start)
         seen.update(map(_position, found))
         return sorted(found, key=_position)
 
