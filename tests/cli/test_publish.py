@@ -9,7 +9,7 @@ from werkzeug import Response
 from hookferry_cli.client import Client, JsonText, RefusedError, UnavailableError
 from tests.cli.conftest import as_on_windows, json_lines
 
-DATA = r'{"z":18446744073709551617,"a":1.10,"e":1E400,"cut":"\ud83d","語":"\u00e9é' + '\u2028\x85"}'
+DATA = '{"z":' + "9" * 5000 + r',"a":1.10,"e":1E400,"cut":"\ud83d","語":"\u00e9é' + '\u2028\x85"}'
 
 
 def test_data_keeps_its_tokens_from_the_command_to_the_receiver_and_back(in_acme, acme, receiver):

@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
+from decimal import Decimal
 from typing import Any, NoReturn, Self, TypedDict
 
 import requests
@@ -167,20 +168,7 @@ class Client:
         query: Mapping[str, Any] | None = None,
         repeatable: bool = False,
     ) -> Any:
-        """The decoded answer to any call. See `fetch` for what is tried again."""
-        content = self.fetch(method, path, body, query=query, repeatable=repeatable)
-        return _Answer(self.url, content) if content else None
-
-    def fetch(
-        self,
-        method: str,
-        path: str,
-        body: Any = None,
-        *,
-        query: Mapping[str, Any] | None = None,
-        repeatable: bool = False,
-    ) -> bytes:
-        """The answer as it came. A failed POST or DELETE is sent again only if `repeatable`."""
+        """The answer to any call. A failed POST or DELETE is sent again only if `repeatable`."""
         content = None if body is None else encode(body)
         for turn in self._turns():
             try:
@@ -203,7 +191,7 @@ class Client:
 
     def _send(
         self, method: str, path: str, content: bytes | None, query: Mapping[str, Any] | None
-    ) -> bytes:
+    ) -> "_Answer | None":
         try:
             answer = self._http.request(
                 method,
@@ -217,9 +205,9 @@ class Client:
             )
         except requests.RequestException as error:
             raise UnavailableError(f"No answer from {self.url}: {_root_cause(error)}.") from error
-        if answer.status_code == 204 or (answer.status_code < 300 and _is_json(answer)):
-            return answer.content
-        raise self._failure(answer)
+        if answer.status_code >= 300:
+            raise self._failure(answer)
+        return None if answer.status_code == 204 else _Answer(self.url, answer.content)
 
     def _failure(self, answer: requests.Response) -> ClientError:
         status = answer.status_code
@@ -241,13 +229,20 @@ class _Answer(dict[str, Any]):
 
     def __init__(self, url: str, content: bytes) -> None:
         self._url = url
+        self.content = content
+        """As it came. An event's data has its tokens here, and Python's values in the dict."""
         try:
-            super().__init__(json.loads(content))
+            super().__init__(json.loads(content, parse_int=_integer))
         except (ValueError, TypeError) as error:
             raise _not_hookferry(url, "no JSON object") from error
 
     def __missing__(self, name: str) -> NoReturn:
         raise _not_hookferry(self._url, f"no field {name}")
+
+
+def _integer(digits: str) -> int | Decimal:
+    """`int` refuses thousands of digits, which an event's data may have."""
+    return int(digits) if len(digits) < 100 else Decimal(digits)
 
 
 def _not_hookferry(url: str, sign: str) -> WrongUrlError:
@@ -261,10 +256,6 @@ class _ThrottledError(UnavailableError):
 def _with_id(event: Mapping[str, Any]) -> dict[str, Any]:
     given = event.get("id")
     return {**event, "id": f"evt_{uuid.uuid4().hex}" if encode(given) == b"null" else given}
-
-
-def _is_json(answer: requests.Response) -> bool:
-    return answer.headers.get("Content-Type", "").startswith("application/json")
 
 
 def _root_cause(error: BaseException) -> str:

@@ -2,6 +2,8 @@
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
@@ -42,11 +44,22 @@ Examples:
 
 
 class _Commands(TyperGroup):
+    def make_context(self, *args: Any, **options: Any) -> Any:
+        with _reporting_ctrl_c():
+            return super().make_context(*args, **options)
+
     def invoke(self, ctx: Any) -> Any:
-        try:
+        with _reporting_ctrl_c():
             return super().invoke(ctx)
-        except KeyboardInterrupt as error:  # Typer would exit without a word.
-            raise typer.Exit(_report(error, "Interrupted.", INTERRUPTED)) from error
+
+
+@contextmanager
+def _reporting_ctrl_c() -> Iterator[None]:
+    """Typer would exit without a word."""
+    try:
+        yield
+    except KeyboardInterrupt as error:
+        raise typer.Exit(_report(error, "Interrupted.", INTERRUPTED)) from error
 
 
 app = typer.Typer(

@@ -1,6 +1,5 @@
 """`hookferry publish` and `hookferry event`."""
 
-import json
 import os
 import sys
 from collections.abc import Iterator
@@ -150,10 +149,8 @@ def list_events(
 @api_command(commands, "show", "event show -w acme page-310")
 def show_event(remote: Remote, out: Output, event: EventId, workspace: Workspace = None) -> None:
     """Show an event's data, who got it, and who was left out and why."""
-    fields = members(remote.client.fetch("GET", remote.path(workspace, "events", event)))
-    found: dict[str, Any] = {
-        name: text if name == "data" else json.loads(text.compact) for name, text in fields.items()
-    }
+    found = remote.client.request("GET", remote.path(workspace, "events", event))
+    found["data"] = members(found.content)["data"]
     if out.as_json:
         out.record(found)
         return
