@@ -1,9 +1,16 @@
-"""What users and receivers wrote is shown as they wrote it."""
+"""What users and receivers wrote is shown as they wrote it, and what the API says, in words."""
 
 import json
+from typing import get_args
 
 import pytest
 from playwright.sync_api import expect
+
+from hookferry.core.attempts import Error, Trigger
+from hookferry.core.deliveries import State
+from hookferry.core.events import LeftOutReason, MailState
+from hookferry.core.signing import Verdict
+from hookferry.core.webhooks import DisabledReason
 
 MARKUP = "<img/src=x/onerror=alert(1)><u>marked</u>"
 CATALOGUE = f"""
@@ -89,3 +96,22 @@ def test_every_attempts_body_can_be_read_when_together_they_are_too_large(visito
     visitor.dialog.get_by_role("combobox").select_option(index=left_out)
     visitor.click("Raw JSON")
     assert json.loads(visitor.copied(visitor.dialog))["data"] == data
+
+
+def test_every_state_and_reason_that_the_api_gives_has_words(visitor):
+    vocabularies = {
+        "disabled": DisabledReason,
+        "error": Error,
+        "leftOut": LeftOutReason,
+        "mail": MailState,
+        "state": State,
+        "trigger": Trigger,
+        "verdict": Verdict,
+    }
+    keys = [f"{name}.{word}" for name, words in vocabularies.items() for word in get_args(words)]
+    visitor.go("/")
+    script = """async (keys) => {
+        const { t } = await import(new URL("text/index.js", document.scripts[0].src));
+        return keys.filter((key) => !t.has(key));
+    }"""
+    assert visitor.page.evaluate(script, keys) == []
