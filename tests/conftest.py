@@ -12,6 +12,7 @@ from hookferry_cli.local.stack import local_stack
 from tests.support.aws_calls import AwsCalls
 from tests.support.network import Network
 from tests.support.receiver import Receiver, authority
+from tests.support.strict_aws import StrictAws
 from tests.support.world import World
 
 os.environ.update(
@@ -42,13 +43,19 @@ def config_file(request, tmp_path):
 
 
 @pytest.fixture
-def world(config_file):
-    """Handlers in this process, on a clock that the test can move. Queues wait for `drain`."""
+def world(config_file, monkeypatch):
+    """Handlers in this process, on a clock that the test can move. Queues wait for `drain`.
+
+    The test fails if a handler makes a call that its policy or AWS's limits forbid.
+    """
     with (
         time_machine.travel(time.time(), tick=True) as clock,
         local_stack(InProcess(), config_file) as stack,
     ):
-        yield World(stack, clock)
+        strict_aws = StrictAws(stack.template)
+        strict_aws.watch(monkeypatch)
+        yield World(stack, clock, strict_aws)
+    assert strict_aws.refused == [], "AWS would have refused these calls"
 
 
 @pytest.fixture

@@ -158,9 +158,10 @@ class Customer:
 
 
 class World:
-    def __init__(self, stack, clock=None):
+    def __init__(self, stack, clock=None, strict_aws=None):
         self.stack, self.url, self.drain = stack, stack.url, stack.drain
         self.operator = self.caller(stack.operator_key)
+        self.strict_aws = strict_aws
         self._clock = clock
 
     def caller(self, token):

@@ -1,0 +1,153 @@
+"""Each function may do what it needs and no more, and its calls keep to AWS's limits."""
+
+from fnmatch import fnmatch
+
+import pytest
+
+from hookferry import vault
+from tests.support.aws_limits import KIB, MIB, breaches
+from tests.support.policies import arn
+from tests.support.world import HOUR, MINUTE
+
+SINCE = {"since": "2020-01-01T00:00:00Z"}
+
+
+@pytest.fixture
+def cold_starts(world, monkeypatch):
+    """In one process, a secret that one function has read would spare the others the call."""
+    invoke = world.stack.driver.invoke
+
+    def invoke_cold(*args):
+        for cached in (vault._operator_keys, vault._master_keys, vault._cipher):
+            cached.cache_clear()
+        return invoke(*args)
+
+    monkeypatch.setattr(world.stack.driver, "invoke", invoke_cold)
+
+
+def make_slow(customer, hook, receiver):
+    receiver.answer = receiver.hang
+    delivery_id = customer.deliver()
+    receiver.answer = 500
+    assert hook.delivery(delivery_id)["attempts"][0]["error"] == "timeout"
+    return delivery_id
+
+
+def use_every_feature(world, receivers):
+    operator, reader = world.operator, world.key("read", "publish")
+    notices = receivers()
+    world.customer("~operator").webhook(notices, ["abuse.reported"])
+    acme = world.customer("acme", notify_email="owner@example.com")
+    receiver = receivers(500)
+    hook = acme.webhook(receiver, profile="hasty", rate_limit=100)
+
+    failed = acme.deliver()
+    hook.redeliver(failed)
+    hook.redeliver(make_slow(acme, hook, receiver))
+    reader("POST", f"{acme.path}/events", {"type": "a", "data": 1, "id": "erased"})
+    world.drain()
+    receiver.answer = 200
+    acme.owner("POST", f"{hook.path}/test", {})
+    operator.all(f"{acme.path}/webhooks")
+    hook.attempts()
+    acme.finish(acme.owner("POST", f"{hook.path}/recover", SINCE))
+    acme.finish(operator("POST", f"{hook.path}/replay", SINCE))
+    operator.all(f"{acme.path}/events")
+    operator("DELETE", f"{acme.path}/events/erased")
+    operator("POST", "/v1/abuse-reports", {"delivery_id": failed, "message": "Unwanted"})
+    operator.all("/v1/workspaces")
+    acme.deliver()
+
+    receiver.answer = 410
+    acme.webhook(receiver, profile="standard")
+    acme.webhook(receiver, profile="lobsite")
+    acme.deliver()
+    world.customer("blog", plan="free", notify_email="a@example.com").publish(1, "form.submission")
+    operator("DELETE", f"{acme.path}/sessions")
+    world.take_messages("Jobs")
+    world.wait(HOUR, step=10 * MINUTE)
+    assert len(notices.arrivals) == 1
+
+
+@pytest.mark.config('[profiles.hasty]\nextends = "linkharbor"\ntimeout_seconds = 0.5')
+@pytest.mark.usefixtures("cold_starts")
+def test_every_permission_is_used_so_none_can_be_taken_out(world, receivers):
+    use_every_feature(world, receivers)
+
+    policies = world.strict_aws.policies
+    unused = {
+        grant
+        for grant in policies.granted()
+        if not any(all(map(fnmatch, used, grant)) for used in policies.used)
+    }
+    # SES asks for this one only if the sender's identity has a default configuration set.
+    assert unused == {("jobs", "ses:SendEmail", arn("ses", "configuration-set/*"))}
+
+
+def test_a_call_that_the_policy_lacks_is_refused_even_on_a_helper_thread(acme):
+    strict_aws = acme.world.strict_aws
+    table_statement = strict_aws.policies.statements["intake"][0]
+    table_statement["Action"] = [a for a in table_statement["Action"] if a != "dynamodb:PutItem"]
+    events = [{"workspace": "acme", "type": "a", "data": n} for n in range(2)]
+
+    results = acme.world.operator("POST", "/v1/events/batch", {"events": events})["results"]
+
+    assert [result["status"] for result in results] == [503, 503]
+    assert strict_aws.refused[0].startswith("intake may not dynamodb:PutItem on arn:aws:dynamodb:")
+    strict_aws.refused.clear()
+
+
+def item(sk="s", size=0):
+    return {"pk": {"S": "p"}, "sk": {"S": str(sk)}} | ({"b": {"B": bytes(size)}} if size else {})
+
+
+def put(**fields):
+    return "dynamodb", "PutItem", {"TableName": "Table", "Item": item(**fields)}
+
+
+def batch_get(sort_keys):
+    keys = [item(sk) for sk in sort_keys]
+    return "dynamodb", "BatchGetItem", {"RequestItems": {"Table": {"Keys": keys}}}
+
+
+def batch_write(sort_keys):
+    puts = [{"PutRequest": {"Item": item(sk)}} for sk in sort_keys]
+    return "dynamodb", "BatchWriteItem", {"RequestItems": {"Table": puts}}
+
+
+def transaction(sort_keys, size=0):
+    puts = [{"Put": {"TableName": "Table", "Item": item(sk, size)}} for sk in sort_keys]
+    return "dynamodb", "TransactWriteItems", {"TransactItems": puts}
+
+
+def messages(ids="a", **fields):
+    entries = [{"Id": str(id_), "MessageBody": "{}", **fields} for id_ in ids]
+    return "sqs", "SendMessageBatch", {"QueueUrl": "queue", "Entries": entries}
+
+
+LIMITS = {
+    "item size": (put(size=400 * KIB - 7), put(size=400 * KIB - 6)),
+    "key size": (put(sk="s" * 1024), put(sk="s" * 1025)),
+    "empty key": (put(), put(sk="")),
+    "keys in a read": (batch_get(range(100)), batch_get(range(101))),
+    "repeated key in a read": (batch_get("ab"), batch_get("aa")),
+    "items in a write": (batch_write(range(25)), batch_write(range(26))),
+    "repeated key in a write": (batch_write("ab"), batch_write("aa")),
+    "items in a transaction": (transaction(range(100)), transaction(range(101))),
+    "transaction size": (transaction(range(10), 390 * KIB), transaction(range(11), 390 * KIB)),
+    "messages in a batch": (messages(range(10)), messages(range(11))),
+    "repeated message id": (messages("ab"), messages("aa")),
+    "batch size": (messages(MessageBody="x" * MIB), messages("ab", MessageBody="x" * MIB)),
+    "message characters": (messages(MessageBody="\t"), messages(MessageBody="\0")),
+    "delay": (messages(DelaySeconds=900), messages(DelaySeconds=901)),
+    "types": (messages(DelaySeconds=1), messages(DelaySeconds=0.5)),
+    "group id": (messages(MessageGroupId="~operator"), messages(MessageGroupId="a b")),
+}
+
+
+@pytest.mark.parametrize("limit", LIMITS)
+def test_a_request_passes_within_a_limit_and_not_beyond(limit):
+    within, beyond = LIMITS[limit]
+
+    assert breaches(*within) == []
+    assert breaches(*beyond)

@@ -1,0 +1,105 @@
+"""What `template.yaml` lets each function do, and what an AWS call needs leave for."""
+
+import json
+import re
+from typing import NamedTuple
+
+from moto.core.models import DEFAULT_ACCOUNT_ID
+from moto.iam.access_control import IAMPolicy, PermissionResult
+
+from hookferry_cli.local.cloud import REGION
+
+_PSEUDO_PARAMETERS = {
+    "AWS::Partition": "aws",
+    "AWS::Region": REGION,
+    "AWS::AccountId": DEFAULT_ACCOUNT_ID,
+}
+# IAM has no action for a transaction: each of its parts needs its own.
+_TRANSACTION_ACTIONS = {
+    "Put": "PutItem",
+    "Update": "UpdateItem",
+    "Delete": "DeleteItem",
+    "ConditionCheck": "ConditionCheckItem",
+}
+
+
+class Permission(NamedTuple):
+    function: str
+    action: str
+    resource: str
+
+
+class Policies:
+    """moto evaluates the statements. Its own check of requests does not know their resources."""
+
+    def __init__(self, template):
+        self._template = template
+        self.statements = {name: self._statements(one) for name, one in template.functions.items()}
+        self.used = set()
+
+    def refusals(self, function, service, operation, request):
+        policy = IAMPolicy(json.dumps({"Statement": self.statements[function]}))
+        context = {"ses:FromAddress": request.get("FromEmailAddress", "")}
+        for action, resource in _needs(service, operation, request):
+            self.used.add(Permission(function, action, resource))
+            verdict = policy.is_action_permitted(action, resource, None, context)
+            if verdict is not PermissionResult.PERMITTED:
+                yield f"{function} may not {action} on {resource}"
+
+    def granted(self):
+        return {
+            Permission(function, action, resource)
+            for function, statements in self.statements.items()
+            for statement in statements
+            for action in _listed(statement["Action"])
+            for resource in _listed(statement["Resource"])
+        }
+
+    def _statements(self, function):
+        properties = self._template.source["Resources"][function.logical_id]["Properties"]
+        # The local stack has a mail sender, so a policy's condition holds.
+        policies = [p["Fn::If"][1] if "Fn::If" in p else p for p in properties.get("Policies", [])]
+        statements = self._template.resolve([s for p in policies for s in p["Statement"]])
+        return [
+            s | {"Resource": list(map(self._filled, _listed(s["Resource"])))} for s in statements
+        ]
+
+    def _filled(self, resource):
+        if isinstance(resource, str):
+            return resource
+        values = self._template.values | _PSEUDO_PARAMETERS
+        return re.sub(r"\$\{(.+?)\}", lambda name: values[name[1]], resource["Fn::Sub"])
+
+
+def arn(service, resource):
+    return f"arn:aws:{service}:{REGION}:{DEFAULT_ACCOUNT_ID}:{resource}"
+
+
+def _needs(service, operation, request):
+    if service == "dynamodb":
+        return [
+            (f"dynamodb:{action}", arn(service, f"table/{table}"))
+            for action, table in _table_needs(operation, request)
+        ]
+    if service == "sqs":
+        queue = request["QueueUrl"].rpartition("/")[2]
+        return [(f"sqs:{operation.removesuffix('Batch')}", arn(service, queue))]
+    if service == "secretsmanager":
+        return [(f"secretsmanager:{operation}", request["SecretId"])]
+    if service == "sesv2":
+        return [(f"ses:{operation}", arn("ses", f"identity/{request['FromEmailAddress']}"))]
+    return [(f"{service}:{operation}", "*")]
+
+
+def _table_needs(operation, request):
+    if "TransactItems" in request:
+        parts = [part for entry in request["TransactItems"] for part in entry.items()]
+        return {(_TRANSACTION_ACTIONS[kind], part["TableName"]) for kind, part in parts}
+    if "RequestItems" in request:
+        return {(operation, table) for table in request["RequestItems"]}
+    index = f"/index/{request['IndexName']}" if "IndexName" in request else ""
+    return {(operation, request["TableName"] + index)}
+
+
+def _listed(value):
+    return value if isinstance(value, list) else [value]
