@@ -47,6 +47,8 @@ def start(job: Job, webhook: Webhook, picked: Pick) -> Chain | None:
         # A step that died has linked it, or another replay has linked its own.
         linked = log.get_deliveries(job.workspace, [picked.delivery_id]).get(picked.delivery_id)
         return linked.chain if linked else None
+    if not _missed(job.workspace, webhook, [event]):  # It was sent again since it was picked.
+        return None
     now = clock.now()
     target = Target(
         id=picked.delivery_id, webhook_id=webhook.id, id_prefix=webhook.id_prefix, replayed=True

@@ -5,6 +5,7 @@ import json
 import pytest
 from botocore.exceptions import ClientError
 
+from hookferry_cli.local.drivers import FunctionError
 from hookferry_cli.local.stack import forget_cached_state
 from tests.support.world import HOUR, MINUTE
 
@@ -69,6 +70,41 @@ def test_unprocessed_items_and_keys_are_asked_for_again(acme, receiver, aws_call
     assert len(hook.attempts()) == len(receiver.arrivals) == 1
 
 
+def test_a_batch_call_goes_on_for_as_long_as_it_gets_somewhere(acme, receiver, aws_calls):
+    """DynamoDB answers with about 1 MB of a partition at a time, which is four large events."""
+    acme.webhook(receiver)
+    acme.publish_many(5)
+
+    def only_the_first_key(proceed):
+        asked = aws_calls.made[-1].request["RequestItems"]["Table"]
+        first, *rest = asked["Keys"]
+        answer = proceed(RequestItems={"Table": asked | {"Keys": [first]}})
+        return answer | {"UnprocessedKeys": {"Table": asked | {"Keys": rest}} if rest else {}}
+
+    aws_calls.intercept("BatchGetItem", only_the_first_key, times=100)
+    acme.world.drain()
+
+    assert len(receiver.arrivals) == 5
+
+
+def test_a_row_that_the_scheduler_cannot_write_holds_up_no_other(acme, receivers, aws_calls):
+    receiver, world = receivers(500), acme.world
+    acme.webhook(receiver, profile="lobsite")
+    acme.publish_many(9)  # So that some share a shard.
+    world.drain()
+    world.skip(10 * MINUTE)
+    world.take_messages("Retries")
+    rows = [item["sk"] for item in world.table() if "dp" in item]
+    unwritable = list({int(sk["S"][-1], 16) % 4: sk for sk in rows}.values())
+    aws_calls.fail("PutItem", times=4, when=lambda request: request["Item"]["sk"] in unwritable)
+
+    with pytest.raises(FunctionError):  # For the alarm.
+        world.stack.run_scheduled()
+    world.drain()
+
+    assert len(receiver.arrivals) == 9 + 9 - len(unwritable)
+
+
 def test_a_clash_with_a_transaction_is_retried(acme, receivers, aws_calls):
     receiver = receivers(500)
     hook = acme.webhook(receiver)
@@ -128,6 +164,51 @@ def test_a_success_outranks_the_failure_of_an_overlapping_copy(acme, receiver):
     assert len(receiver.arrivals) == 2
     assert hook.deliveries(state="retrying") == hook.attempts(status="failed") == []
     assert not any("dp" in item for item in acme.world.table())
+
+
+def test_sending_again_never_reuses_the_id_of_a_success(acme, receiver, aws_calls):
+    hook, world = acme.webhook(receiver, profile="standard"), acme.world
+    delivery_id = acme.publish()["deliveries"][0]["id"]
+    (message,) = world.take_messages("Deliveries")
+
+    def a_copy_claims_the_first_attempt_and_dies(_request):
+        receiver.answer = 200
+        hook.change(enabled=False)
+        world.invoke_worker(message)
+        hook.change(enabled=True)
+        hook.redeliver(delivery_id)
+        aws_calls.intercept("PutItem", lambda proceed: proceed() and 1 / 0)
+        world.drain()
+        return 200
+
+    receiver.answer = a_copy_claims_the_first_attempt_and_dies
+    world.invoke_worker(message)
+    hook.redeliver(delivery_id)
+    world.drain()
+
+    assert [attempt["number"] for attempt in hook.attempts()] == [2, 1]
+
+
+def test_two_replays_that_pick_the_same_event_send_it_once(acme, receiver, aws_calls):
+    world = acme.world
+    acme.publish(id="missed")
+    hook = acme.webhook(receiver)
+    replay = ("POST", f"{hook.path}/replay", {"event_ids": ["missed"]})
+
+    def interrupted_before_it_links_its_pick():
+        job = world.operator(*replay)
+        aws_calls.fail("TransactWriteItems")
+        world.drain()
+        return job
+
+    jobs = [interrupted_before_it_links_its_pick() for _ in range(2)]
+    world.skip(VISIBILITY)
+    for message in sorted(world.take_messages("Jobs")):  # The older job goes on first.
+        world.put_message("Jobs", message)
+        world.stack.pollers["JobsQueue"].poll()
+
+    assert [acme.finish(job)["state"] for job in jobs] == ["done", "done"]
+    assert len(receiver.arrivals) == 1
 
 
 def test_poison_messages_end_in_the_dead_letter_queue_and_harm_no_neighbour(acme, receiver):

@@ -71,7 +71,9 @@ class Chain(Versioned, frozen=True, kw_only=True):
 
     def with_first_success(self) -> Self:
         """The chain, once it is known that a copy of the first attempt succeeded."""
-        return self._becomes("succeeded").but(attempt_ids=self.attempt_ids or [self.id])
+        chain = self._becomes("succeeded")
+        # A claim on the first attempt is over too, or the next would be given its id.
+        return chain if self.attempt_ids else chain.but(attempt_ids=[self.id], claimed_id=None)
 
     def after(self, attempt: Attempt, profile: Profile, now: int) -> Self:
         chain = self.but(attempt_ids=[*self.attempt_ids, attempt.id], claimed_id=None)

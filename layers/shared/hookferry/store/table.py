@@ -104,11 +104,18 @@ def _write(requests: list[Item]) -> None:
 
 
 def _until_processed(call: Callable[..., Item], request: object, remainder: str) -> list[Item]:
+    """Only tries that get nothing done count, as large items come a few to an answer."""
     answers = []
     pending = {name(): request}
-    for _ in tries(_BATCH_TRIES):
-        answers.append(call(RequestItems=pending))
-        pending = answers[-1].get(remainder, {})
-        if not pending:
-            break
+    while asked := _size(pending):
+        for _ in tries(_BATCH_TRIES):
+            answers.append(call(RequestItems=pending))
+            pending = answers[-1].get(remainder, {})
+            if _size(pending) < asked:
+                break
     return answers
+
+
+def _size(request_items: Item) -> int:
+    request = request_items.get(name(), [])
+    return len(request["Keys"] if isinstance(request, dict) else request)
