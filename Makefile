@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: install demo dev test lint build openapi
+.PHONY: install demo dev test soak lint build openapi
 
 install: .venv/installed
 
@@ -19,6 +19,9 @@ dev: install
 
 test: lint
 	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+soak: install
+	PYTHONPATH=functions $(BIN)/python -m tests.simulation $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,0 +1,40 @@
+"""Puts the handlers' threads, clocks and randomness under a run's control."""
+
+import functools
+import random
+import secrets
+import time
+from contextlib import nullcontext
+from types import SimpleNamespace
+
+from delivery import sending
+from hookferry import threads
+from hookferry.api.call import Call
+from hookferry.core.clock import SECOND
+from hookferry.flows import attempt
+from hookferry.flows.notices import Notices
+from hookferry.store import table
+from tests.simulation.loop import Pool
+
+
+def take_control(patch, loop, chance):
+    patch.setattr(threads, "ThreadPoolExecutor", lambda _size: Pool(loop))
+    patch.setattr(sending, "_threads", Pool(loop))
+    patch.setattr(sending, "wait", lambda tasks, **_: loop.wait_for_any(tasks))
+    # Before Python 3.12 all instances share a lock, which a sleeping task would keep from the rest.
+    for member in (*vars(Call).values(), *vars(Notices).values()):
+        if isinstance(member, functools.cached_property):
+            patch.setattr(member, "lock", nullcontext(), raising=False)
+
+    patch.setattr(time, "time_ns", lambda: loop.now * 1_000_000)
+    patch.setattr(time, "time", lambda: loop.now / SECOND)
+    # Only for these modules, because sockets still need the real ones.
+    simulated = SimpleNamespace(
+        monotonic=time.time, sleep=lambda seconds: loop.task.invocation.sleep(seconds * SECOND)
+    )
+    for module in (attempt, sending, table):
+        patch.setattr(module, "time", simulated)
+
+    patch.setattr(secrets, "randbits", chance.getrandbits)
+    patch.setattr(secrets, "token_bytes", chance.randbytes)
+    patch.setattr(random, "uniform", chance.uniform)

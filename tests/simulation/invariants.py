@@ -1,0 +1,264 @@
+"""What must hold once a run has settled. Each check yields the cases in which it does not."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from hookferry import settings, vault
+from hookferry.core import clock, ids, matching
+from hookferry.core.deliveries import MAX_CLAIMS
+from hookferry.core.jobs import Recover
+from hookferry.store import workspaces
+from hookferry.store.items import inflate
+from tests.simulation.ledger import during
+from tests.simulation.table import LONGEST_LAG
+from tests.support.formats import ID_HEADERS, VERIFIERS
+
+_ENDED = ("succeeded", "failed", "dead", "skipped")
+
+
+def violations(run):
+    return [f"{check.__name__}: {case}" for check in _CHECKS for case in check(run)]
+
+
+def _accepted_deliveries(run):
+    for accepted in run.users.accepted:
+        if not run.ledger.withdrawn(accepted.workspace, accepted.answer["id"]):
+            yield from ((accepted, one) for one in accepted.answer["deliveries"])
+
+
+def _profile(run, webhook_id):
+    return settings.config().profile(run.ledger.webhooks[webhook_id][-1].row.profile)
+
+
+def every_enabled_webhook_gets_a_delivery(run):
+    for accepted in run.users.accepted:
+        event = run.ledger.events[accepted.answer["id"]][0].row
+        given = {delivery["webhook_id"] for delivery in accepted.answer["deliveries"]}
+        for workspace, path in run.users.webhooks:
+            webhook_id = path.rpartition("/")[2]
+            forms = during(run.ledger.webhooks[webhook_id], accepted.asked_at, accepted.answered_at)
+            wanted = all(w.enabled and matching.subscribes(w, event.content.type) for w in forms)
+            is_new = workspace == accepted.workspace and not accepted.answer["duplicate"]
+            if is_new and wanted and webhook_id not in given:
+                yield f"{event.id} for {webhook_id}"
+
+
+def one_id_is_one_event(run):
+    answers = defaultdict(set)
+    for accepted in run.users.accepted:
+        answers[accepted.answer["id"]].add(tuple(d["id"] for d in accepted.answer["deliveries"]))
+    return [event_id for event_id, seen in answers.items() if len(seen) > 1]
+
+
+def no_accepted_delivery_is_lost(run):
+    """The API shows that it has ended, for as long as its event is kept."""
+    shown = {}
+    for accepted, delivery in _accepted_deliveries(run):
+        event_id, state = accepted.answer["id"], run.ledger.state(ids.parse(delivery["id"]))
+        if state not in _ENDED:
+            yield f"{delivery['id']} is {state}"
+        if run.loop.now + clock.MINUTE < run.ledger.events[event_id][-1].row.expires_at:
+            if event_id not in shown:
+                _, event = run.users.operator("GET", accepted.workspace, f"/events/{event_id}")
+                shown[event_id] = {one["id"]: one["state"] for one in event["deliveries"]}
+            if shown[event_id].get(delivery["id"]) != state:
+                yield f"{delivery['id']} is {state}, and shown as {shown[event_id]}"
+
+
+def no_work_is_stuck(run):
+    return [key for key, item in run.table.items.items() if "ds" in item]
+
+
+def no_delivery_ends_without_cause(run):
+    ledger = run.ledger
+    for versions in ledger.chains.values():
+        for (_, before), (at, chain) in pairwise([(0, None), *versions]):
+            used, profile = len(chain.attempt_ids), _profile(run, chain.webhook_id)
+            forms = during(ledger.webhooks[chain.webhook_id], at - 2 * clock.MINUTE, at)
+            justified = {
+                "dead": used >= profile.max_attempts,
+                "failed": used >= profile.automatic_attempts
+                or chain.test
+                or (before and before.claims >= MAX_CLAIMS),
+                "skipped": not all(webhook.enabled for webhook in forms)
+                or ledger.withdrawn(chain.workspace.id, chain.event_id),
+            }
+            changed = before is None or before.state != chain.state
+            if changed and not justified.get(chain.state, True):
+                yield f"{chain.id} is {chain.state} after {used} attempts"
+
+
+def no_chain_passes_its_limit(run):
+    for versions in run.ledger.chains.values():
+        for _, chain in versions:
+            sent = {request.number for request in run.ledger.requests[chain.id]}
+            if max([len(chain.attempt_ids), *sent]) > _profile(run, chain.webhook_id).max_attempts:
+                yield chain.id
+
+
+def nothing_recorded_is_undone(run):
+    for versions in run.ledger.chains.values():
+        for (_, before), (_, chain) in pairwise(versions):
+            kept = chain.attempt_ids[: len(before.attempt_ids)] == before.attempt_ids
+            distinct = len(set(chain.attempt_ids)) == len(chain.attempt_ids)
+            if not (kept and distinct) or before.state == "succeeded" != chain.state:
+                yield f"{before} became {chain}"
+    for versions in run.ledger.attempts.values():
+        succeeded = set()
+        for _, attempt in versions:
+            if attempt.success:
+                succeeded.add(attempt.id)
+            elif attempt.id in succeeded:
+                yield f"the success of {attempt.id}"
+
+
+def every_logged_attempt_was_answered_so(run):
+    """So our own failures used none."""
+    for delivery_id, versions in run.ledger.attempts.items():
+        answered = {(sent.number, sent.status) for sent in run.ledger.requests[delivery_id]}
+        for _, attempt in versions:
+            if (attempt.number, attempt.reply.status_code) not in answered:
+                yield attempt.id
+
+
+def no_request_follows_its_outcome(run):
+    for request in run.ledger.all_requests():
+        ticket = request.ticket
+        asked_again = ticket.profile.resend_succeeded and ticket.trigger == "manual"
+        for at, attempt in run.ledger.attempts[ticket.delivery_id]:
+            settles = attempt.number == request.number or (attempt.success and not asked_again)
+            if settles and at < request.invocation.started_at:
+                yield f"attempt {request.number} of {ticket.delivery_id}"
+
+
+def a_claimed_attempt_has_one_sender_at_a_time(run):
+    return [request.ticket.delivery_id for request in run.ledger.all_requests() if request.beside]
+
+
+def a_repeat_has_the_same_id_and_body(run):
+    for delivery_id, requests in run.ledger.requests.items():
+        looks = {
+            (r.number, r.arrival.headers[ID_HEADERS[r.ticket.webhook.profile]], r.arrival.body)
+            for r in requests
+        }
+        if len(looks) > len({request.number for request in requests}):
+            yield delivery_id
+
+
+def requests_follow_fresh_state(run):
+    """A change holds for every invocation that starts after it."""
+    ledger = run.ledger
+    for request in ledger.all_requests():
+        ticket, span = request.ticket, (request.invocation.started_at, request.at)
+        fits = any(
+            (webhook.enabled or ticket.trigger == "test")
+            and webhook.url.endswith(request.arrival.path)
+            and VERIFIERS[webhook.profile](
+                vault.unseal(ticket.workspace, webhook).secret,
+                request.arrival,
+                request.at / clock.SECOND,
+            )
+            for webhook in during(ledger.webhooks[ticket.webhook.id], *span)
+        )
+        erased = all(event.erased for event in during(ledger.events[ticket.event.id], *span))
+        if not fits or erased or not any(during(ledger.workspaces[ticket.workspace.id], *span)):
+            yield f"attempt {request.number} of {ticket.delivery_id}"
+
+
+def no_event_is_replayed_twice_at_once(run):
+    for versions in run.ledger.events.values():
+        replays = defaultdict(list)
+        for target in versions[-1].row.targets:
+            if target.replayed:
+                replays[target.webhook_id].append(run.ledger.chains[target.id])
+        for earlier, later in (pair for chains in replays.values() for pair in pairwise(chains)):
+            if not any(c.state in _ENDED for at, c in earlier if at <= later[0].at):
+                yield later[0].row.id
+
+
+def a_finished_job_has_missed_nothing(run):
+    """Recover leaves no failed or skipped delivery untouched, and replay no unreceived event."""
+    ledger = run.ledger
+    for versions in ledger.jobs.values():
+        job, span = versions[-1].row, (versions[0].at - LONGEST_LAG, versions[-1].at)
+        if job.state != "done":
+            continue
+        is_recover = isinstance(job.task, Recover)
+        wanted = ("failed", "skipped") if is_recover else ("failed", "skipped", "dead")
+        for _, event in (forms[-1] for forms in ledger.events.values() if forms[0].at < span[0]):
+            own = [t.id for t in event.targets if t.webhook_id == job.task.webhook_id]
+            states = [[chain.state for chain in during(ledger.chains[id_], *span)] for id_ in own]
+            left = [
+                len(seen) == 1 and seen[0] in wanted and ledger.state(id_) != "succeeded"
+                for id_, seen in zip(own, states, strict=True)
+            ]
+            gone = event.test or ledger.withdrawn(job.workspace.id, event.id)
+            if own and not gone and (left[0] if is_recover else all(left)):
+                yield f"{job.id} passed over {event.id}"
+
+
+def no_plan_is_exceeded(run):
+    for workspace in (versions[-1].row for versions in run.ledger.workspaces.values()):
+        roster = workspace and workspaces.get_roster(workspace.id)
+        if roster and sum(w.enabled for w in roster.webhooks) > settings.config().cap(workspace):
+            yield workspace.id
+
+
+def what_was_erased_is_gone(run):
+    ledger = run.ledger
+    erased = [v[-1].row for v in ledger.events.values() if v[-1].row.erased]
+    log_ids = [target.id.encode() for event in erased for target in event.targets]
+    generations = [v[0].row.generation for v in ledger.workspaces.values() if v[-1].row is None]
+    for key, item in run.table.items.items():
+        if key.pk.startswith("L#") and any(id_ in inflate(item) for id_ in log_ids):
+            yield key
+        is_counter = key.pk.startswith("N#")  # It holds a number, and expires.
+        if not is_counter and any(generation in key.pk + key.sk for generation in generations):
+            yield key
+
+
+def every_mail_goes(run):
+    for event_id, versions in run.ledger.events.items():
+        event = versions[-1].row
+        count = sum(f"Event: {event_id}\n" in text for text in run.mail.sent)
+        if event.mail and (event.mail.state != "sent" or not count):
+            yield event_id
+
+
+def without_faults_each_request_is_one_logged_attempt(run):
+    for delivery_id, requests in run.ledger.requests.items():
+        logged = {attempt.id for _, attempt in run.ledger.attempts[delivery_id]}
+        if not run.faults.counts and len(requests) != len(logged):
+            yield f"{delivery_id}: {len(requests)} requests, {len(logged)} attempts"
+
+
+def no_call_is_one_that_aws_refuses(run):
+    return run.strict_aws.refused
+
+
+def no_error_is_our_own(run):
+    return run.surprises
+
+
+_CHECKS = (
+    no_error_is_our_own,
+    no_call_is_one_that_aws_refuses,
+    every_enabled_webhook_gets_a_delivery,
+    one_id_is_one_event,
+    no_accepted_delivery_is_lost,
+    no_work_is_stuck,
+    no_delivery_ends_without_cause,
+    no_chain_passes_its_limit,
+    nothing_recorded_is_undone,
+    every_logged_attempt_was_answered_so,
+    no_request_follows_its_outcome,
+    a_claimed_attempt_has_one_sender_at_a_time,
+    a_repeat_has_the_same_id_and_body,
+    requests_follow_fresh_state,
+    no_event_is_replayed_twice_at_once,
+    a_finished_job_has_missed_nothing,
+    no_plan_is_exceeded,
+    what_was_erased_is_gone,
+    every_mail_goes,
+    without_faults_each_request_is_one_logged_attempt,
+)

@@ -1,0 +1,107 @@
+"""All that a run stored and sent, and when."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hookferry.core.attempts import Attempt
+from hookferry.core.deliveries import Chain
+from hookferry.core.events import Event
+from hookferry.core.jobs import Job
+from hookferry.core.webhooks import Webhook
+from hookferry.core.workspaces import Workspace
+from hookferry.flows.attempt import Ticket
+from hookferry.store.items import unpack
+from tests.simulation.runtime import Invocation
+from tests.support.receiver import Arrival
+
+
+class Version(NamedTuple):
+    at: int
+    row: object
+
+
+@dataclass(frozen=True)
+class Sent:
+    at: int
+    invocation: Invocation
+    ticket: Ticket
+    arrival: Arrival
+    status: int
+    beside: int
+    """How many other running invocations had claimed and sent the same attempt."""
+
+    @property
+    def number(self):
+        return len(self.ticket.attempt_ids)
+
+    @property
+    def accepted(self):
+        return self.ticket.profile.accepts(self.status)
+
+
+class Ledger:
+    """Rows are kept as lists of versions, which outlive their erasure from the table."""
+
+    def __init__(self, loop):
+        self._loop = loop
+        self.workspaces = defaultdict(list)
+        """By id. A deleted one ends in None."""
+        self.webhooks = defaultdict(list)
+        """By id, like `events` and `jobs`. No two workspaces of a run share one."""
+        self.events = defaultdict(list)
+        self.jobs = defaultdict(list)
+        self.chains = defaultdict(list)
+        """By delivery id, like `attempts` and `requests`."""
+        self.attempts = defaultdict(list)
+        self.requests = defaultdict(list)
+
+    def stored(self, key, item):
+        kinds = {
+            "W#": (self.workspaces, Workspace),
+            "WH": (self.webhooks, Webhook),
+            "E#": (self.events, Event),
+            "J0": (self.jobs, Job),
+            "LC": (self.chains, Chain),
+            "LA": (self.attempts, Attempt),
+        }
+        if item is None or (kind := kinds.get(key.pk[0] + key.sk[0])) is None:
+            return
+        rows, model = kind
+        row = unpack(item, model)
+        deleted = model is Workspace and "ttl" in item
+        versions = rows[row.delivery_id if model is Attempt else row.id]
+        versions.append(Version(self._loop.now, None if deleted else row))
+
+    def sent(self, ticket, arrival, status):
+        earlier = self.requests[ticket.delivery_id]
+        beside = sum(
+            bool(ticket.chain and other.ticket.chain and other.invocation.alive)
+            for other in earlier
+            if other.number == len(ticket.attempt_ids)
+        )
+        invocation = self._loop.task.invocation
+        earlier.append(Sent(self._loop.now, invocation, ticket, arrival, status, beside))
+
+    def all_requests(self):
+        return [request for requests in self.requests.values() for request in requests]
+
+    def repeats(self):
+        """Requests for an attempt that had already been sent."""
+        return sum(len(sent) - len({one.number for one in sent}) for sent in self.requests.values())
+
+    def state(self, delivery_id):
+        if any(attempt.success for _, attempt in self.attempts[delivery_id]):
+            return "succeeded"
+        chain = self.chains[delivery_id]
+        return chain[-1].row.state if chain else "pending"
+
+    def withdrawn(self, workspace_id, event_id):
+        """Whether the event was erased, alone or with its workspace."""
+        return self.workspaces[workspace_id][-1].row is None or self.events[event_id][-1].row.erased
+
+
+def during(versions, start, end):
+    """Each form that a row had between two times."""
+    before = [row for at, row in versions if at < start]
+    return before[-1:] + [row for at, row in versions if start <= at <= end]
