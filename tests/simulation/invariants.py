@@ -187,11 +187,7 @@ def a_finished_job_has_missed_nothing(run):
         wanted = ("failed", "skipped") if is_recover else ("failed", "skipped", "dead")
         for _, event in (forms[-1] for forms in ledger.events.values() if forms[0].at < span[0]):
             own = [t.id for t in event.targets if t.webhook_id == job.task.webhook_id]
-            states = [[chain.state for chain in during(ledger.chains[id_], *span)] for id_ in own]
-            left = [
-                len(seen) == 1 and seen[0] in wanted and ledger.state(id_) != "succeeded"
-                for id_, seen in zip(own, states, strict=True)
-            ]
+            left = [ledger.lay_in(id_, *span) in wanted for id_ in own]
             gone = event.test or ledger.withdrawn(job.workspace.id, event.id)
             if own and not gone and (left[0] if is_recover else all(left)):
                 yield f"{job.id} passed over {event.id}"

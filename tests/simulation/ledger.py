@@ -96,6 +96,12 @@ class Ledger:
         chain = self.chains[delivery_id]
         return chain[-1].row.state if chain else "pending"
 
+    def lay_in(self, delivery_id, start, end):
+        """The state of a delivery that never succeeded, if it was untouched between two times."""
+        versions = [version for version in self.chains[delivery_id] if version.at <= end]
+        untouched = versions and versions[-1].at < start and self.state(delivery_id) != "succeeded"
+        return versions[-1].row.state if untouched else None
+
     def withdrawn(self, workspace_id, event_id):
         """Whether the event was erased, alone or with its workspace."""
         return self.workspaces[workspace_id][-1].row is None or self.events[event_id][-1].row.erased
