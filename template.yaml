@@ -33,9 +33,9 @@ Parameters:
     MaxValue: 1000
     Description: Workers for retries and slow receivers.
   CorsOrigins:
-    Type: CommaDelimitedList
+    Type: String
     Default: ""
-    Description: Origins whose pages may call the API. The built-in dashboard needs none.
+    Description: Origins whose pages may call the API, joined by commas. The dashboard needs none.
   DomainName:
     Type: String
     Default: ""
@@ -68,7 +68,7 @@ Rules:
 Conditions:
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasMailSender: !Not [!Equals [!Ref MailSender, ""]]
-  HasCors: !Not [!Equals [!Join ["", !Ref CorsOrigins], ""]]
+  HasCors: !Not [!Equals [!Ref CorsOrigins, ""]]
   HasDomain: !Not [!Equals [!Ref DomainName, ""]]
   HasSubnets: !Not [!Equals [!Join ["", !Ref SubnetIds], ""]]
 
@@ -209,7 +209,7 @@ Resources:
       # SAM hands a condition to API Gateway untranslated, so these are the OpenAPI extension's keys.
       CorsConfiguration: !If
         - HasCors
-        - allowOrigins: !Ref CorsOrigins
+        - allowOrigins: !Split [",", !Ref CorsOrigins]
           allowMethods: [GET, POST, PUT, PATCH, DELETE]
           allowHeaders: [authorization, content-type, idempotency-key]
           maxAge: 3600
@@ -239,6 +239,7 @@ Resources:
   SharedLayer:
     Type: AWS::Serverless::LayerVersion
     Properties:
+      LayerName: !Sub ${AWS::StackName}-shared
       ContentUri: layers/shared/
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [arm64]
@@ -616,11 +617,12 @@ Resources:
         About:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: GET, Path: "/about"}
+        # SAM makes only the name `proxy+` a wildcard in the permission to invoke the function.
         Assets:
           Type: HttpApi
-          Properties: {ApiId: !Ref Api, Method: GET, Path: "/assets/{file+}"}
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/assets/{proxy+}"}
 
-  # Operations. docs/operations.md says what to do about each alarm.
+  # Operations. The manual's operations page says what to do about each alarm.
 
   LogGroup:
     Type: AWS::Logs::LogGroup

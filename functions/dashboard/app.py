@@ -22,7 +22,7 @@ def handler(event: Event, _context: object) -> Answer:
             return _page(event, pages.dashboard(config), config.dashboard.frame_origins)
         case "GET /about":
             return _page(event, pages.about(config), config.dashboard.frame_origins)
-        case "GET /assets/{file+}":
+        case "GET /assets/{proxy+}":
             return _asset(event, assets.load(config.dashboard.accent))
         case "GET /openapi.json":
             return _answer(
@@ -42,7 +42,7 @@ def _page(event: Event, html: str, frame_origins: tuple[str, ...]) -> Answer:
 
 
 def _asset(event: Event, site: assets.Assets) -> Answer:
-    version, _, name = event["pathParameters"]["file"].partition("/")
+    version, _, name = event["pathParameters"]["proxy"].partition("/")
     if name not in site.files:
         return _answer(event, "text/plain", "Not found") | {"statusCode": 404}
     # During a deployment another version is asked for. That answer must not be kept.

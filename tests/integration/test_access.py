@@ -60,7 +60,7 @@ WHO_MAY = {
     f"DELETE {W}/jobs/{{job}}": OPERATOR | MANAGERS,
     "GET /": EVERYONE,
     "GET /about": EVERYONE,
-    "GET /assets/{file+}": EVERYONE,
+    "GET /assets/{proxy+}": EVERYONE,
     "GET /openapi.json": EVERYONE,
     "GET /health": EVERYONE,
 }

@@ -8,7 +8,8 @@ from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 
 from hookferry import settings
 
-logger = Logger(service="hookferry")
+# Lambda's filter by level reads only timestamps in this form.
+logger = Logger(service="hookferry", use_rfc3339=True)
 
 # urllib3's warnings quote URLs and what receivers sent.
 logging.getLogger("urllib3").setLevel(logging.ERROR)
