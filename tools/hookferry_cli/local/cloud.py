@@ -1,8 +1,10 @@
 """moto in AWS's place, holding the template's table, queues and secrets."""
 
+import copy
 import json
 import secrets
 import threading
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +13,9 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 import boto3
 from moto.core.base_backend import BackendDict
+from moto.core.model_instances import reset_model_data
 from moto.core.models import DEFAULT_ACCOUNT_ID
+from moto.dynamodb.models.table import Table
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.ses.models import ses_backends
 
@@ -41,6 +45,7 @@ class Moto:
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         with self._lock:
             answer = list(_dispatcher()(environ, start_response))
+            reset_model_data()  # moto keeps every object that it ever made, for a page of its own.
         if ".SendMessage" in environ.get("HTTP_X_AMZ_TARGET", ""):
             with self.message_sent:
                 self.message_sent.notify_all()
@@ -60,7 +65,15 @@ class Moto:
 
 @cache
 def _dispatcher() -> DomainDispatcherApplication:
+    Table.__deepcopy__ = _snapshot  # type: ignore[attr-defined]
     return DomainDispatcherApplication(create_backend_app)
+
+
+def _snapshot(table: Table, _memo: object) -> Table:
+    """moto copies the whole table before a transaction. Ours only replace items, so share those."""
+    snapshot = copy.copy(table)
+    snapshot.items = defaultdict(dict, {pk: dict(items) for pk, items in table.items.items()})
+    return snapshot
 
 
 def provision(template: Template) -> None:
