@@ -6,9 +6,11 @@ from hookferry import queues
 from hookferry.core import clock
 from hookferry.core.health import after_attempts
 from hookferry.core.jobs import MailDisabled, new_job
+from hookferry.core.webhooks import Webhook
+from hookferry.core.workspaces import WorkspaceRef
 from hookferry.flows.attempt import Outcome
 from hookferry.flows.notices import Notices
-from hookferry.store import changes, jobs, webhooks
+from hookferry.store import changes, jobs, log, paging, webhooks
 from hookferry.telemetry import logger
 from hookferry.threads import side_by_side
 
@@ -41,6 +43,8 @@ def _write(group: list[Outcome], notices: Notices) -> None:
     if before is None or before.tag != ticket.webhook.tag:
         return
     after = after_attempts(before, ticket.profile, attempts)
+    if after.disabled_reason == "failing" and _has_succeeded(workspace, before):
+        after = after_attempts(before.healthy(), ticket.profile, attempts)
     if after == before:
         return
     follow_ups = []
@@ -55,3 +59,9 @@ def _write(group: list[Outcome], notices: Notices) -> None:
     if cause:
         logger.warning("Webhook disabled", workspace=workspace.id, webhook=after.id, cause=cause)
     queues.wake(follow_ups)
+
+
+def _has_succeeded(workspace: WorkspaceRef, webhook: Webhook) -> bool:
+    """Whether the log holds a success that failed to clear `failing_since`."""
+    window = paging.Window(limit=1, since=webhook.failing_since)
+    return bool(log.page_attempts(workspace, webhook.tag, window, only_successes=True).items)

@@ -29,7 +29,7 @@ def test_an_outage_from_the_first_failure_to_recovery(world, receivers, notices)
     acme, receiver = world.customer(notify_email="owner@example.com"), receivers(503)
     hook = acme.webhook(receiver, profile="standard")
     acme.deliver({"n": "first"})
-    world.wait(5 * DAY - 2 * HOUR, step=(5 * DAY - 2 * HOUR) / 16)
+    world.wait(5 * DAY - 2 * HOUR, step=2 * HOUR)
     assert hook.read()["enabled"]
     world.wait(3 * HOUR)
     last = acme.publish({"n": "last"})
@@ -88,6 +88,22 @@ def test_a_webhook_is_disabled_only_after_unbroken_failure(acme, receivers, betw
     elif between == "a new URL":
         hook.change(url=receiver.url + "/new")
     acme.world.skip(2 * DAY)
+    acme.deliver()
+
+    assert hook.read()["enabled"]
+
+
+def test_a_success_counts_even_if_it_could_not_be_noted_on_the_webhook(acme, receivers, aws_calls):
+    receiver = receivers(500)
+    hook = acme.webhook(receiver, profile="position")
+    acme.deliver()
+    receiver.answer = 200
+    aws_calls.fail("PutItem", when=lambda request: request["Item"]["sk"]["S"].startswith("H#"))
+    acme.world.wait(2 * MINUTE)
+    assert (hook.attempts()[0]["success"], bool(hook.read()["failing_since"])) == (True, True)
+
+    receiver.answer = 500
+    acme.world.skip(6 * DAY)
     acme.deliver()
 
     assert hook.read()["enabled"]
