@@ -12,14 +12,14 @@ _STORAGE_OVERHEAD = 100
 _chance = random.Random(1)
 
 
-def varied_json(size):
+def varied_json(size, chance=_chance):
     """An object of random names, words, numbers and UUIDs, at least `size` bytes when compact."""
     data, length = {}, 1
     while length < size:
-        key = "".join(_chance.choices(string.ascii_lowercase, k=8))
-        text = "".join(_chance.choices(string.ascii_lowercase + " ", k=24))
-        an_id = str(uuid.UUID(int=_chance.getrandbits(128)))
-        data[key] = _chance.choice([text, _chance.randrange(10**9), an_id])
+        key = "".join(chance.choices(string.ascii_lowercase, k=8))
+        text = "".join(chance.choices(string.ascii_lowercase + " ", k=24))
+        an_id = str(uuid.UUID(int=chance.getrandbits(128)))
+        data[key] = chance.choice([text, chance.randrange(10**9), an_id])
         length += len(f'"{key}":{json.dumps(data[key])},')
     return data
 
