@@ -9,6 +9,9 @@ from hookferry.egress.connections import MAX_SIDE_BY_SIDE
 from hookferry.egress.sender import Sender
 from hookferry.flows import attempt
 
+_LINGER_SECONDS = 0.05
+"""Outcomes that end this close together are written together."""
+
 _threads = ThreadPoolExecutor(MAX_SIDE_BY_SIDE, thread_name_prefix="send")
 
 
@@ -26,7 +29,8 @@ def send_side_by_side(
 
     running = {_threads.submit(batch.each, take_turn, [work]) for work in requests}
     while running:
-        finished, running = wait(running, return_when=FIRST_COMPLETED)
+        wait(running, return_when=FIRST_COMPLETED)
+        finished, running = wait(running, _LINGER_SECONDS)
         yield dict(result for future in finished for result in future.result().items())
 
 

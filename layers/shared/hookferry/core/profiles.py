@@ -1,6 +1,7 @@
 """A profile is a wire format and a delivery policy. Both are data: see `builtin.toml`."""
 
 import re
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct
@@ -47,7 +48,7 @@ class Format(Struct, frozen=True, forbid_unknown_fields=True):
 _Seconds = Annotated[float, Meta(gt=0, le=MAX_TIMEOUT_SECONDS)]
 
 
-class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, dict=True):
     format: Format
     brand: Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9-]*\Z", max_length=40)]
     success: Literal["2xx", "200"] = "2xx"
@@ -69,7 +70,7 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     def automatic_attempts(self) -> int:
         return min(len(self.retry_waits) + 1, self.max_attempts)
 
-    @property
+    @cached_property
     def header_templates(self) -> dict[str, str]:
         """The format's headers under this profile's brand."""
         headers = self.format.headers

@@ -10,14 +10,16 @@ import socket
 import ssl
 import time
 import weakref
+from collections.abc import Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import certifi
+from requests import PreparedRequest
 from requests.adapters import HTTPAdapter
-from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
+from urllib3 import HTTPConnectionPool, HTTPResponse, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from hookferry import settings
@@ -31,6 +33,7 @@ _MAX_KEPT_SOCKETS = 500
 _MAX_IDLE_SECONDS = 30
 # http.client alone would hold 6 MB of headers, and a batch of those is more than a function has.
 _MAX_ANSWER_BYTES = 256 * 1024
+_DEADLINE_SLACK_SECONDS = 0.05
 _OUR_OWN_ERRNOS = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOBUFS)
 
 
@@ -67,24 +70,30 @@ _connections: "weakref.WeakSet[HTTPConnection]" = weakref.WeakSet()
 
 
 class _Socket(socket.socket):
+    def keep_deadline(self) -> None:
+        left = current.get().seconds_left()
+        # Setting a timeout is a system call, and hands the interpreter to another thread.
+        if not left <= (self.gettimeout() or 0) <= left + _DEADLINE_SLACK_SECONDS:
+            self.settimeout(left)
+
     def recv_into(self, *args: Any, **kwargs: Any) -> int:
         exchange = current.get()
         if exchange.bytes_received >= _MAX_ANSWER_BYTES:
             raise OSError(errno.EMSGSIZE, "no more of this answer is read")
-        self.settimeout(exchange.seconds_left())
+        self.keep_deadline()
         count = super().recv_into(*args, **kwargs)
         exchange.bytes_received += count
         return count
 
     def sendall(self, *args: Any) -> None:
-        self.settimeout(current.get().seconds_left())
+        self.keep_deadline()
         super().sendall(*args)
 
 
 class _TlsSocket(_Socket, ssl.SSLSocket):
     def send(self, *args: Any, **kwargs: Any) -> int:
         # Over TLS, sendall is a loop of these.
-        self.settimeout(current.get().seconds_left())
+        self.keep_deadline()
         return super().send(*args, **kwargs)
 
 
@@ -99,6 +108,7 @@ class _Connection(HTTPConnection):
     response_class = _Response
     _address = ""
     _used_at = 0.0
+    _unsent = b""
 
     @property
     def is_connected(self) -> bool:
@@ -116,6 +126,12 @@ class _Connection(HTTPConnection):
         self._used_at = time.time()
         # urllib3 has respelled `url`, and a signed query must arrive as it was saved.
         super().request(method, current.get().url.target, *args, **kwargs)
+        # One write for headers and body saves both sides a packet and a TLS record.
+        request, self._unsent = self._unsent, b""
+        super().send(request)
+
+    def send(self, data: Any) -> None:
+        self._unsent += data
 
     def _new_conn(self) -> socket.socket:
         exchange = current.get()
@@ -143,7 +159,7 @@ class _TlsPool(HTTPSConnectionPool):
     ConnectionCls = _TlsConnection
 
 
-class _Adapter(HTTPAdapter):
+class Adapter(HTTPAdapter):
     """Sends the current exchange. Unlike a Session it has no cookies, proxies or redirects."""
 
     def init_poolmanager(self, *args: Any, **kwargs: Any) -> None:
@@ -160,10 +176,23 @@ class _Adapter(HTTPAdapter):
     def request_url(self, *_: Any, **__: Any) -> str:
         return "/"
 
+    def build_response(self, _: Any, raw: Any) -> Any:
+        """urllib3's own response. The stock method copies its headers and parses its cookies."""
+        return raw
+
+    def post(self, headers: Mapping[str, str], body: bytes) -> HTTPResponse:
+        """Returns once the status and headers have arrived."""
+        exchange = current.get()
+        # Filled in by hand, because preparing a request rewrites its URL.
+        request = PreparedRequest()
+        request.method, request.url, request.body = "POST", exchange.url.text, body
+        request.headers = cast("Any", {**headers, "Content-Length": str(len(body))})
+        return cast("HTTPResponse", self.send(request, timeout=exchange.seconds_left()))
+
 
 @cache
-def adapter() -> HTTPAdapter:
-    return _Adapter(pool_connections=MAX_SIDE_BY_SIDE, pool_maxsize=MAX_SIDE_BY_SIDE)
+def adapter() -> Adapter:
+    return Adapter(pool_connections=MAX_SIDE_BY_SIDE, pool_maxsize=MAX_SIDE_BY_SIDE)
 
 
 def trim_pools() -> None:

@@ -22,27 +22,24 @@ class Guard:
     """Checks the URLs of one batch of attempts, which share a lookup per host."""
 
     def __init__(self) -> None:
-        self._lookups: dict[str, Future[list[str]]] = {}
+        self._lookups: dict[tuple[str, str], Future[list[str]]] = {}
         self._lock = threading.Lock()
 
     def addresses(self, url: Url, timeout: float) -> list[str]:
         """The addresses that a request may be sent to, best first. Raises RefusedError."""
-        try:
-            check_name(url, allow_loopback=settings.environment().hookferry_allow_loopback)
-        except UrlError as error:
-            raise RefusedError("blocked_address", str(error)) from error
         try:
             return self._lookup(url).result(timeout)
         except OSError as error:  # TimeoutError is one.
             raise RefusedError("dns", f"{url.host} does not resolve to an address") from error
 
     def _lookup(self, url: Url) -> Future[list[str]]:
+        origin = url.scheme, url.host
         with self._lock:
-            if url.host not in self._lookups:
-                lookup = self._lookups[url.host] = Future()
+            if origin not in self._lookups:
+                lookup = self._lookups[origin] = Future()
                 # getaddrinfo has no timeout, so it gets a thread that can be left behind.
                 threading.Thread(target=_settle, args=(lookup, url), daemon=True).start()
-            return self._lookups[url.host]
+            return self._lookups[origin]
 
 
 def checked_url(typed: str) -> Url:
@@ -64,9 +61,12 @@ def _settle(lookup: Future[list[str]], url: Url) -> None:
 
 
 def _public_addresses(url: Url) -> list[str]:
-    allowed = settings.config().allowed_networks
-    if settings.environment().hookferry_allow_loopback:
-        allowed += addresses.LOOPBACK
+    allow_loopback = settings.environment().hookferry_allow_loopback
+    try:
+        check_name(url, allow_loopback=allow_loopback)
+    except UrlError as error:
+        raise RefusedError("blocked_address", str(error)) from error
+    allowed = settings.config().allowed_networks + (addresses.LOOPBACK if allow_loopback else ())
     found = [url.host] if url.host_is_address else resolve(url.host)
     for address in found:
         if kind := addresses.refusal(address, allowed):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from email.message import Message
+from functools import lru_cache
 
 import requests
 import urllib3
@@ -51,28 +52,29 @@ class Sender:
         except RefusedError as refusal:
             return Reply(error=refusal.error)
 
-        request = requests.PreparedRequest()
-        request.method, request.url, request.body = "POST", url.text, body
-        request.headers = requests.structures.CaseInsensitiveDict(headers)
-        request.headers["Content-Length"] = str(len(body))
         exchange = Exchange(url, addresses, deadline, connect_timeout)
         connections.current.set(exchange)
         try:
-            response = self._send(request, exchange)
+            response = self._send(headers, body, exchange)
         except _FAILURES as failure:
             return Reply(error=_classify(failure, exchange))
-        with response:
-            return _reply(response, exchange, hidden)
-
-    def _send(self, request: requests.PreparedRequest, exchange: Exchange) -> requests.Response:
         try:
-            return self._adapter.send(request, stream=True, timeout=exchange.seconds_left())
+            return _reply(response, exchange, hidden)
+        finally:
+            response.close()  # Ends the connection only if some of the body is unread.
+            response.release_conn()
+
+    def _send(
+        self, headers: Mapping[str, str], body: bytes, exchange: Exchange
+    ) -> urllib3.HTTPResponse:
+        try:
+            return self._adapter.post(headers, body)
         except requests.ConnectionError:
             if exchange.bytes_received or not exchange.reused:
                 raise
         # The receiver had closed a pooled connection. That is not its failure.
         exchange.may_reuse = exchange.reused = False
-        return self._adapter.send(request, stream=True, timeout=exchange.seconds_left())
+        return self._adapter.post(headers, body)
 
 
 def _classify(failure: Exception, exchange: Exchange) -> Error:
@@ -83,7 +85,7 @@ def _classify(failure: Exception, exchange: Exchange) -> Error:
     return "tls" if isinstance(failure, requests.exceptions.SSLError) else "protocol"
 
 
-def _reply(response: requests.Response, exchange: Exchange, hidden: Collection[str]) -> Reply:
+def _reply(response: urllib3.HTTPResponse, exchange: Exchange, hidden: Collection[str]) -> Reply:
     # A receiver that refuses `Bearer <token>` often quotes the token alone.
     echoes = {*hidden, *(text.rpartition(" ")[2] for text in hidden)}
     secrets = sorted((text for text in echoes if len(text) >= _SHORTEST_HIDDEN), key=len)
@@ -94,18 +96,18 @@ def _reply(response: requests.Response, exchange: Exchange, hidden: Collection[s
         return text
 
     headers, room = {}, _HEADER_CHARACTERS
-    for name, value in response.headers.items():
+    for name, value in response.headers.itermerged():
         if len(name) + len(value) <= room:
             headers[name.lower()] = masked(value)
             room -= len(name) + len(value)
 
     # Reading on past the excerpt's end lets a secret that straddles it be recognised.
     exchange.deadline = min(exchange.deadline, time.monotonic() + _BODY_SECONDS)
-    start = _read(response.raw, EXCERPT_BYTES + (len(secrets[-1]) if secrets else 0))
+    start = _read(response, EXCERPT_BYTES + (len(secrets[-1]) if secrets else 0))
     for secret in reversed(secrets):
         start = start.replace(secret.encode(), MASK.encode().ljust(len(secret), b"*"))
     body = _decode(start[:EXCERPT_BYTES], headers.get("content-type", ""))
-    return Reply(status_code=response.status_code, headers=headers, body=body)
+    return Reply(status_code=response.status, headers=headers, body=body)
 
 
 def _read(raw: urllib3.HTTPResponse, limit: int) -> bytes:
@@ -117,12 +119,15 @@ def _read(raw: urllib3.HTTPResponse, limit: int) -> bytes:
 
 
 def _decode(body: bytes, content_type: str) -> str:
-    if not body:
-        return ""
-    header = Message()
-    header["content-type"] = content_type
     try:
         # Some codecs yield lone surrogates, which could not be stored.
-        return body.decode(header.get_content_charset("utf-8"), "replace").encode().decode()
+        return body.decode(_charset(content_type), "replace").encode().decode()
     except (LookupError, ValueError):
         return body.decode(errors="replace")
+
+
+@lru_cache(maxsize=64)
+def _charset(content_type: str) -> str:
+    header = Message()
+    header["content-type"] = content_type
+    return header.get_content_charset("utf-8")

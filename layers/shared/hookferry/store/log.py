@@ -19,11 +19,12 @@ def attempt_key(workspace: WorkspaceRef, attempt_id: str) -> Key:
 
 
 def chain_key(workspace: WorkspaceRef, delivery_id: str) -> Key:
-    return Key(attempt_key(workspace, delivery_id).pk, _CHAIN + delivery_id)
+    return delivery_keys(workspace, delivery_id)[1]
 
 
 def delivery_keys(workspace: WorkspaceRef, delivery_id: str) -> tuple[Key, Key]:
-    return attempt_key(workspace, delivery_id), chain_key(workspace, delivery_id)
+    first = attempt_key(workspace, delivery_id)
+    return first, Key(first.pk, _CHAIN + delivery_id)
 
 
 def put_first_successes(successes: Iterable[tuple[WorkspaceRef, Attempt]]) -> None:

@@ -33,7 +33,8 @@ class Facts:
 
 class Snapshot:
     def __init__(self, wanted: Sequence[Wanted]) -> None:
-        items = table.get_items(key for one in wanted for key in _keys(one))
+        self._keys = {one: _keys(one) for one in wanted}
+        items = table.get_items(key for keys in self._keys.values() for key in keys)
 
         @cache  # Many orders share a row, and an event is costly to unpack.
         def read(key: Key, model: type[Record]) -> Any:
@@ -42,7 +43,7 @@ class Snapshot:
         self._read = read
 
     def facts(self, wanted: Wanted) -> Facts:
-        workspace_key, event_key, webhook_key, attempt_key, chain_key = _keys(wanted)
+        workspace_key, event_key, webhook_key, attempt_key, chain_key = self._keys[wanted]
         workspace = self._read(workspace_key, Workspace)
         webhook = self._read(webhook_key, Webhook)
         return Facts(

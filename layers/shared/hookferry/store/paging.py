@@ -13,10 +13,10 @@ from hookferry.store import table
 from hookferry.store.items import VIEW_INDEX, Item, Key, live
 from hookferry.threads import side_by_side
 
-MAX_EXAMINED = 1000
+MAX_EXAMINED = 500
 """Rows that one page looks at. A sparse filter returns what it found among them, and a cursor."""
 
-_LATER_PAGE_SIZE = 250
+_LATER_PAGE_SIZE = 100
 _MAX_COUNTED_PAGES = 20
 
 T = TypeVar("T")
