@@ -250,6 +250,7 @@ Resources:
 
   IntakeFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
     Properties:
       Description: Takes events
       CodeUri: functions/
@@ -275,6 +276,7 @@ Resources:
 
   DeliveryFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
     Properties:
       Description: Signs and sends webhooks
       CodeUri: functions/
@@ -323,6 +325,7 @@ Resources:
 
   RedeliveryFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
     Properties:
       Description: Sends deliveries again
       CodeUri: functions/
@@ -357,6 +360,7 @@ Resources:
 
   WebhooksFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
     Properties:
       Description: Manages and tests webhooks
       CodeUri: functions/
@@ -422,6 +426,7 @@ Resources:
 
   HistoryFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
     Properties:
       Description: Reads the logs
       CodeUri: functions/
@@ -465,6 +470,7 @@ Resources:
 
   WorkspacesFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
     Properties:
       Description: Manages workspaces, credentials and abuse reports
       CodeUri: functions/
@@ -532,6 +538,7 @@ Resources:
 
   SchedulerFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
     Properties:
       Description: Queues long waits and anything overdue
       CodeUri: functions/
@@ -555,6 +562,7 @@ Resources:
 
   JobsFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
     Properties:
       Description: Recovers, replays, erases and mails
       CodeUri: functions/
@@ -600,6 +608,7 @@ Resources:
 
   DashboardFunction:
     Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
     Properties:
       Description: Serves the public pages
       CodeUri: functions/
