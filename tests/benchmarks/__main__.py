@@ -2,8 +2,10 @@
 
 import argparse
 import json
+from pathlib import Path
 
 from tests.benchmarks import cold_start, cost, isolation, log_pages, routes, speed, worst_batch
+from tests.benchmarks.chart import cost_chart
 from tests.benchmarks.tls_receiver import tls_receiver
 
 BENCHMARKS = {
@@ -18,6 +20,7 @@ def main():
     parser.add_argument(
         "--json", action="store_true", help="end with the figures as one line of JSON"
     )
+    parser.add_argument("--chart", type=Path, help="write the cost benchmark's chart to this file")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - BENCHMARKS.keys():
         parser.error(f"no such benchmark: {', '.join(unknown)}")
@@ -25,6 +28,8 @@ def main():
     with tls_receiver() as receiver:
         for name in arguments.names or BENCHMARKS:
             figures |= BENCHMARKS[name].run(receiver)
+    if arguments.chart and "bills" in figures:
+        arguments.chart.write_text(cost_chart(figures["bills"]))
     if arguments.json:
         print(json.dumps(figures))
 

@@ -3,8 +3,10 @@
 import base64
 import multiprocessing
 import random
-import resource
+import re
+import sys
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 from hookferry.core.attempts import Attempt
 from hookferry.store.items import unpack
@@ -13,14 +15,20 @@ from tests.benchmarks.rig import on_stand_in
 from tests.support.formats import PROFILES
 from tests.support.receiver import authority
 
+RECEIVER_MS = 2000
+"""Long enough that all the requests are open together."""
+
 
 def run(receiver):
+    if sys.platform != "linux":
+        print("The worst batch was not measured: its peak memory is read from /proc.\n")
+        return {}
     rows, trusted = [], authority().cert_pem.bytes()
     for profile in PROFILES:
         # A process each, because a peak cannot be reset.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             rows.append([profile, *fresh.submit(_measure, receiver, trusted, profile).result()])
-    print_table(["Worst batch", "Peak memory, MB", "Invocation, s", "Longest attempt, s"], rows)
+    print_table(["Worst batch", "Peak memory, MB", "Invocation, s", "Longest delay, s"], rows)
     return {"worst_batch_mb": max(row[1] for row in rows)}
 
 
@@ -31,7 +39,7 @@ def _numbers():
 
 def _measure(receiver, trusted, profile):
     with on_one_core(), on_stand_in(trusted) as (rig, aws):
-        workspace, *_ = rig.workspace(f"{receiver}/0", 7, profile=profile)
+        workspace, *_ = rig.workspace(f"{receiver}/{RECEIVER_MS}", 7, profile=profile)
         messages = []
         for _ in range(10):
             events = ",".join(
@@ -48,5 +56,6 @@ def _measure(receiver, trusted, profile):
         for item in log.values()
     ]
     longest = max(unpack(item, Attempt).duration_ms for item in items)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    return peak, f"{spent.wall:.1f}", f"{longest / 1000:.1f}"
+    # getrusage would report the parent's peak, if that is higher.
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) // 1024
+    return peak, f"{spent.wall:.1f}", f"{(longest - RECEIVER_MS) / 1000:.1f}"
