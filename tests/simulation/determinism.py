@@ -18,9 +18,14 @@ from tests.simulation.loop import Pool
 
 
 def take_control(patch, loop, chance):
+    def wait(tasks, timeout=None, **_):
+        if timeout and not all(task.done() for task in tasks):
+            loop.sleep(timeout * SECOND)
+        return loop.wait_for_any(tasks)
+
     patch.setattr(threads, "ThreadPoolExecutor", lambda _size: Pool(loop))
     patch.setattr(sending, "_threads", Pool(loop))
-    patch.setattr(sending, "wait", lambda tasks, **_: loop.wait_for_any(tasks))
+    patch.setattr(sending, "wait", wait)
     # Before Python 3.12 all instances share a lock, which a sleeping task would keep from the rest.
     for member in (*vars(Call).values(), *vars(Notices).values()):
         if isinstance(member, functools.cached_property):
