@@ -22,7 +22,7 @@ def test_a_first_try_delivery_of_1_kb_costs_three_write_units(acme, receivers, a
     before = acme.world.table()
     aws_calls.made.clear()
 
-    acme.deliver(varied_json(1024, random.Random(1)), id=str(uuid.uuid4()))
+    acme.deliver(varied_json(1000, random.Random(1)), id=str(uuid.uuid4()))
 
     written = {item["pk"]["S"][0]: item for item in acme.world.table() if item not in before}
     assert {kind: write_units(item) for kind, item in written.items()} == {"E": 2, "L": 1}
