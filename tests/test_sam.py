@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from hookferry_cli.local.drivers import Processes
-from hookferry_cli.local.invoke import sample_rows
+from hookferry_cli.local.samples import sample_rows
 from hookferry_cli.local.stack import local_stack
 from hookferry_cli.project import project_root
 from tests.support.programs import need

@@ -13,10 +13,9 @@ _BLANKS = {"id": "<delivery_id>", "type": "<type>", "timestamp": "<timestamp>"}
 
 def profile_facts(name: str, profile: Profile) -> dict[str, Any]:
     format_ = profile.format
-    signature = format_.signature.format(digest=f"<{format_.digest}>", **_BLANKS)
+    signature = format_.signature_outline
     values = _BLANKS | {"brand": profile.brand, "version": __version__, "signature": signature}
     headers = {key: value.format_map(values) for key, value in profile.header_templates.items()}
-    waits = profile.retry_waits[: profile.automatic_attempts - 1]
     return {
         "name": name,
         "headers": headers,
@@ -25,13 +24,13 @@ def profile_facts(name: str, profile: Profile) -> dict[str, Any]:
         "idChanges": format_.wire_id == "attempt",
         "signatureHeader": profile.header_for("signature"),
         "signatureFormat": signature,
-        "signedMessage": format_.signed.format_map(_BLANKS) + "<body>",
+        "signedMessage": format_.message_outline,
         "secret": format_.secret,
         "severalSignatures": format_.several_signatures,
-        "toleranceSeconds": signing.TOLERANCE_SECONDS if format_.signs("timestamp") else None,
+        "toleranceSeconds": signing.tolerance_seconds(format_),
         "success": profile.success,
         "timeoutSeconds": profile.timeout_seconds,
-        "retryWaitsSeconds": [wait // clock.SECOND for wait in waits],
+        "retryWaitsSeconds": profile.retry_waits_seconds,
         "maxAttempts": profile.max_attempts,
         "honoursRetryAfter": profile.honour_retry_after,
         "disablesOnGone": profile.disable_on_gone,

@@ -1,12 +1,11 @@
 """The routes that read the logs, and the one that erases an event from them."""
 
 from functools import partial
-from typing import Annotated, Any, get_args
+from typing import Annotated, get_args
 
 import msgspec
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
-from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from history.models import (
     AttemptQuery,
@@ -30,10 +29,7 @@ from hookferry.core.workspaces import Workspace
 from hookferry.store import changes, events, jobs, log, webhooks
 
 api = Api()
-
-
-def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-    return api.handle(event, context)
+handler = api.handle
 
 
 @api.endpoint(f"GET {WEBHOOK}/attempts", Access.READ)

@@ -1,9 +1,5 @@
 """The publishing routes."""
 
-from typing import Any
-
-from aws_lambda_powertools.utilities.typing import LambdaContext
-
 from hookferry.api.auth import Access
 from hookferry.api.resolver import MEBIBYTE, WORKSPACE, Api
 from hookferry.core.errors import Problem
@@ -14,10 +10,7 @@ from intake import parsing
 from intake.models import BatchIn, BatchOut, EventIn, EventOut
 
 api = Api()
-
-
-def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-    return api.handle(event, context)
+handler = api.handle
 
 
 @api.endpoint(f"POST {WORKSPACE}/events", Access.PUBLISH, status=202, raw_body=EventIn)

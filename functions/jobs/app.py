@@ -18,7 +18,7 @@ from hookferry.core.jobs import (
 )
 from hookferry.store import changes, jobs, workspaces
 from hookferry.telemetry import logger
-from jobs import messages, resend, sweeps
+from jobs import mails, notices, resend, sweeps
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
@@ -63,11 +63,11 @@ def _step(job: Job) -> Job | None:
         case EraseEvent():
             sweeps.erase_event(job.workspace, task)
         case MailEvent():
-            messages.mail_event(workspace, task)
+            mails.mail_event(workspace, task)
         case MailDisabled():
-            messages.mail_disabled(workspace, task)
+            mails.mail_disabled(workspace, task)
         case Notice():
-            messages.publish_notice(job, task)
+            notices.publish_notice(job, task)
         case _:
             assert_never(task)
     return None

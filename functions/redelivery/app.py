@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from aws_lambda_powertools.utilities.typing import LambdaContext
-
 from hookferry import queues
 from hookferry.api.auth import Access
 from hookferry.api.log_views import DeliveryOut
@@ -17,10 +15,7 @@ from hookferry.store import changes, jobs
 from redelivery.models import JobOut, RecoverIn, ReplayIn
 
 api = Api()
-
-
-def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-    return api.handle(event, context)
+handler = api.handle
 
 
 @api.endpoint(f"POST {WEBHOOK}/deliveries/{{delivery}}/redeliver", Access.MANAGE, status=202)

@@ -1,9 +1,8 @@
 """The routes that manage webhooks and describe the deployment."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from aws_lambda_powertools.event_handler.openapi.params import Query
-from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from hookferry import settings
 from hookferry.api.auth import Access
@@ -13,6 +12,7 @@ from hookferry.api.resolver import MEBIBYTE, WEBHOOK, WORKSPACE, Api
 from hookferry.store import paging
 from webhooks import manage, trial, verification
 from webhooks.discovery import ConfigQuery, EventTypeOut, Me, ProfileOut
+from webhooks.kit import Kit, kit_for
 from webhooks.models import (
     RotateIn,
     SecretOut,
@@ -24,10 +24,7 @@ from webhooks.models import (
 )
 
 api = Api()
-
-
-def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-    return api.handle(event, context)
+handler = api.handle
 
 
 @api.endpoint(f"POST {WORKSPACE}/webhooks", Access.MANAGE, status=201)
@@ -94,10 +91,10 @@ def test_webhook(body: TestIn) -> AttemptDetail:
 
 
 @api.endpoint(f"GET {WEBHOOK}/verification-kit", Access.READ)
-def get_verification_kit() -> verification.Kit:
+def get_verification_kit() -> Kit:
     """How to verify this webhook's requests, with receivers to copy"""
     _, webhook = api.call.webhook()
-    return verification.kit(webhook)
+    return kit_for(webhook)
 
 
 @api.endpoint(f"POST {WEBHOOK}/verify", Access.READ, max_body=2 * MEBIBYTE)

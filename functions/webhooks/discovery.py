@@ -65,7 +65,6 @@ class ProfileOut(BaseModel):
     def of(cls, name: str) -> Self:
         config = settings.config()
         profile = config.profile(name)
-        waits = profile.retry_waits[: profile.automatic_attempts - 1]
         disable_after = profile.disable_after
         return cls(
             name=name,
@@ -75,7 +74,7 @@ class ProfileOut(BaseModel):
             timeout_seconds=profile.timeout_seconds,
             connect_timeout_seconds=profile.connect_timeout_seconds,
             event_budget_seconds=profile.event_budget_seconds or None,
-            retry_waits_seconds=[wait // clock.SECOND for wait in waits],
+            retry_waits_seconds=profile.retry_waits_seconds,
             retry_jitter=profile.retry_jitter,
             max_attempts=profile.max_attempts,
             resend_succeeded=profile.resend_succeeded,

@@ -1,10 +1,9 @@
 """The routes for workspaces, credentials and abuse reports."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
-from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from hookferry.api.auth import Access
 from hookferry.api.fields import Page, PageQuery
@@ -37,10 +36,7 @@ from workspaces.models import (
 )
 
 api = Api()
-
-
-def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-    return api.handle(event, context)
+handler = api.handle
 
 
 @api.endpoint(f"PUT {WORKSPACE}", Access.WORKSPACES, answers={200: WorkspaceOut, 201: WorkspaceOut})

@@ -4,7 +4,7 @@ import re
 
 from hookferry import queues, settings
 from hookferry.api.call import Call
-from hookferry.api.fields import ID_PATTERN
+from hookferry.api.fields import ID_PATTERN, ID_RULE
 from hookferry.core import clock, plans
 from hookferry.core.config import one_of
 from hookferry.core.errors import invalid
@@ -23,7 +23,7 @@ def save(call: Call, body: WorkspaceIn) -> tuple[Workspace, bool]:
     """The workspace, and whether it is new."""
     config, workspace_id = settings.config(), call.path["workspace"]
     if workspace_id != OPERATOR_WORKSPACE and not re.fullmatch(ID_PATTERN, workspace_id):
-        raise invalid("workspace", "must be 1 to 128 of A-Z a-z 0-9 _ - . :")
+        raise invalid("workspace", f"must be {ID_RULE}")
     if body.plan is not None and body.plan not in config.plans:
         raise invalid("plan", one_of(config.plans))
     if body.profile is not None and body.profile not in config.allowed_profiles:

@@ -1,6 +1,5 @@
 """Lambda's part: invocations that overlap, run out of time and get killed."""
 
-import sys
 
 from aws_lambda_powertools.event_handler.api_gateway import BaseRouter
 
@@ -58,7 +57,7 @@ class Runtime:
 
     def invoke(self, function, event):
         handler = load_handler(str(function.code_dir), function.handler)
-        api = getattr(sys.modules[handler.__module__], "api", None)
+        api = getattr(handler, "__self__", None)
         task = self._loop.task
         invocation = task.invocation = Invocation(function, self._loop, api)
         invocation.resume()

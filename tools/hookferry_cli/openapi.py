@@ -1,6 +1,5 @@
 """Generates the OpenAPI file from the handlers. `make openapi` writes it."""
 
-import importlib
 import json
 import re
 from pathlib import Path
@@ -73,7 +72,7 @@ def _apis() -> dict[str, Api]:
     apis = {}
     for function in Template(project_root() / "template.yaml").functions.values():
         handler = load_handler(str(function.code_dir), function.handler)
-        if api := getattr(importlib.import_module(handler.__module__), "api", None):
+        if api := getattr(handler, "__self__", None):
             apis[function.name] = api
     return apis
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from hookferry_cli.client import Client
 from hookferry_cli.local.cloud import SentMail
-from hookferry_cli.local.drivers import Processes
-from hookferry_cli.local.invoke import print_log, sample_rows, write_env_file
+from hookferry_cli.local.drivers import Processes, print_log
+from hookferry_cli.local.invoke import write_env_file
+from hookferry_cli.local.samples import sample_rows
 from hookferry_cli.local.seed import seeded
 from hookferry_cli.local.serving import until_stopped
 from hookferry_cli.local.stack import LocalStack, local_stack

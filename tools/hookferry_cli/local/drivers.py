@@ -12,6 +12,7 @@ from typing import IO, Any, Protocol, cast
 
 from hookferry_cli.local import runtime
 from hookferry_cli.local.template import Function
+from hookferry_cli.terminal import printable
 
 OnLog = Callable[[str, str], None]
 """Gets a function's name and one line of its log."""
@@ -46,6 +47,11 @@ class InProcess:
 
     def close(self) -> None:
         pass
+
+
+def print_log(function: str, line: str) -> None:
+    if not line.startswith('{"_aws"'):  # Metrics are for CloudWatch.
+        print(f"[{function}] {printable(line)}", file=sys.stderr, flush=True)
 
 
 class Processes:

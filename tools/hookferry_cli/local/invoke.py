@@ -1,24 +1,19 @@
-"""`hookferry invoke`, and the sample rows and environment file that it shares with `sam local`."""
+"""`hookferry invoke`, and the environment file that it shares with `sam local`."""
 
 import json
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hookferry import settings
 from hookferry.core.config import one_of
-from hookferry_cli.listener import Listener, print_arrival
-from hookferry_cli.local import samples
-from hookferry_cli.local.drivers import FunctionError, Processes
-from hookferry_cli.local.serving import serving
+from hookferry_cli.local.drivers import FunctionError, Processes, print_log
+from hookferry_cli.local.samples import sample_rows
 from hookferry_cli.local.stack import LocalStack, local_stack, only_local_aws
 from hookferry_cli.local.template import Function, Template
 from hookferry_cli.project import default_config, project_root
-from hookferry_cli.terminal import CommandError, printable
+from hookferry_cli.terminal import CommandError
 
 
 def invoke_once(name: str, event_file: Path, env_file: Path | None) -> Any:
@@ -37,26 +32,11 @@ def invoke_once(name: str, event_file: Path, env_file: Path | None) -> Any:
             raise CommandError(f"{function.logical_id} failed: {error}") from error
 
 
-@contextmanager
-def sample_rows() -> Iterator[None]:
-    """Store the sample rows, and run the sample webhook's receiver."""
-    profile = settings.config().profile("linkharbor")
-    listener = Listener(profile, samples.SECRET, partial(print_arrival, file=sys.stderr))
-    with serving(listener) as url:
-        samples.store_samples(f"{url}/sample")
-        yield
-
-
 def write_env_file(stack: LocalStack, path: Path) -> None:
     # Left out, so that a container reads the config file of its own layer.
     names = [name for name in stack.template.environment() if name != "HOOKFERRY_CONFIG"]
     variables = {name: os.environ[name] for name in names}
     path.write_text(json.dumps({"Parameters": variables}, indent=2) + "\n", "utf-8")
-
-
-def print_log(function: str, line: str) -> None:
-    if not line.startswith('{"_aws"'):  # Metrics are for CloudWatch.
-        print(f"[{function}] {printable(line)}", file=sys.stderr, flush=True)
 
 
 @contextmanager

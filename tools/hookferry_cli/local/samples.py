@@ -1,5 +1,10 @@
 """The rows that the sample events in `events/` refer to, by fixed ids and a fixed token."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
 from hookferry import settings, vault
 from hookferry.core import clock, ids
 from hookferry.core.credentials import ApiKey, Session, hash_token
@@ -10,6 +15,8 @@ from hookferry.core.schedule import Schedule
 from hookferry.core.webhooks import Secrets, Webhook
 from hookferry.core.workspaces import Workspace, new_workspace
 from hookferry.store import changes, credentials, events, jobs, log, webhooks, workspaces
+from hookferry_cli.listener import Listener, print_arrival
+from hookferry_cli.local.serving import serving
 
 SESSION_TOKEN = "hfs_sample.only-for-the-local-stack"
 KEY_ID = "019b7c000000700080000001000000ff"
@@ -24,8 +31,17 @@ JOB_ID = "019b7c00000070008000000100000004"
 _A_YEAR = 365 * clock.DAY
 
 
-def store_samples(receiver_url: str) -> None:
-    """Call while a local stack is running."""
+@contextmanager
+def sample_rows() -> Iterator[None]:
+    """Store the rows in the running local stack, and run the sample webhook's receiver."""
+    profile = settings.config().profile("linkharbor")
+    listener = Listener(profile, SECRET, partial(print_arrival, file=sys.stderr))
+    with serving(listener) as url:
+        _store(f"{url}/sample")
+        yield
+
+
+def _store(receiver_url: str) -> None:
     workspace = new_workspace("sample", settings.config().default_plan).but(
         generation="sample", max_webhooks=5, applied_cap=5, webhook_count=1
     )

@@ -22,6 +22,7 @@ from hookferry.core.events import TYPE_PATTERN
 from hookferry.store import paging
 
 ID_PATTERN = r"^[A-Za-z0-9_.:-]{1,128}$"
+ID_RULE = "1 to 128 of A-Z a-z 0-9 _ - . :"
 BYTES_PER_ANSWER = 1024 * 1024
 """Of large content. Escaping can make it four times that, and a function may answer 6 MB."""
 
@@ -58,7 +59,7 @@ def _parse_time(text: object) -> int:
     return moment
 
 
-Id = Annotated[str, Shape(ID_PATTERN, "1 to 128 of A-Z a-z 0-9 _ - . :")]
+Id = Annotated[str, Shape(ID_PATTERN, ID_RULE)]
 EventType = Annotated[
     str,
     Shape(

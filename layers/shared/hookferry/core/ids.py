@@ -11,7 +11,6 @@ import time
 SHARDS = 4
 """Partitions per log and per index key. Part of the stored format."""
 
-LOWEST = "0" * 32
 HIGHEST = "f" * 32
 
 _TAG_BITS = 30

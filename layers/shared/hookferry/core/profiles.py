@@ -41,6 +41,15 @@ class Format(Struct, frozen=True, forbid_unknown_fields=True):
     time_zone: str = "Z"
     javascript_json: bool = False
 
+    @property
+    def message_outline(self) -> str:
+        """The signed message, for people."""
+        return self.signed.format(id="<delivery_id>", timestamp="<timestamp>") + "<body>"
+
+    @property
+    def signature_outline(self) -> str:
+        return self.signature.format(digest=f"<{self.digest}>", timestamp="<timestamp>")
+
     def signs(self, part: str) -> bool:
         return f"{{{part}}}" in self.signed
 
@@ -69,6 +78,11 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, dic
     @property
     def automatic_attempts(self) -> int:
         return min(len(self.retry_waits) + 1, self.max_attempts)
+
+    @property
+    def retry_waits_seconds(self) -> list[int]:
+        """The waits that `max_attempts` leaves room for."""
+        return [wait // clock.SECOND for wait in self.retry_waits[: self.automatic_attempts - 1]]
 
     @cached_property
     def header_templates(self) -> dict[str, str]:

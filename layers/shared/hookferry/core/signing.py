@@ -80,3 +80,7 @@ def verify(
     if format_.signs("timestamp") and abs(now_seconds - (timestamp or 0)) > TOLERANCE_SECONDS:
         return "timestamp_out_of_tolerance"
     return "ok"
+
+
+def tolerance_seconds(format_: Format) -> int | None:
+    return TOLERANCE_SECONDS if format_.signs("timestamp") else None

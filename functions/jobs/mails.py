@@ -1,18 +1,14 @@
-"""Tells people what happened: mail for a workspace, notices for the operator."""
+"""The mails that a workspace gets."""
 
 import json
 
-import msgspec
-
 from hookferry import mail
-from hookferry.core import clock, ids
-from hookferry.core.errors import Problem
-from hookferry.core.events import Content, Event, Mail
-from hookferry.core.jobs import Job, MailDisabled, MailEvent, Notice
+from hookferry.core import clock
+from hookferry.core.events import Event, Mail
+from hookferry.core.jobs import MailDisabled, MailEvent
 from hookferry.core.urls import parse_url
 from hookferry.core.workspaces import Workspace
-from hookferry.flows.publish import Draft, publish
-from hookferry.store import changes, events, webhooks, workspaces
+from hookferry.store import changes, events, webhooks
 from hookferry.telemetry import logger
 
 _CAUSES = {
@@ -46,18 +42,6 @@ def mail_disabled(workspace: Workspace, task: MailDisabled) -> None:
     subject = f"A webhook of {workspace.id} was disabled"
     if mail.send(workspace.notify_email, subject, text) == "rejected":
         logger.warning("SES rejected a mail", workspace=workspace.id)
-
-
-def publish_notice(job: Job, task: Notice) -> None:
-    roster = workspaces.get_roster(job.workspace.id)
-    if roster is None:
-        return
-    data = msgspec.json.encode(task.data)
-    content = Content(type=task.event_type, data=data, occurred_at=ids.time_of(job.id))
-    # The job's id makes a repeated step a duplicate.
-    (result,) = publish([Draft(roster, f"notice_{job.id}", content)])
-    if isinstance(result, Problem) and result.code == "unavailable":
-        raise result
 
 
 @changes.until_no_conflict

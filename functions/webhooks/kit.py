@@ -1,0 +1,96 @@
+"""The verification kit: how a webhook's requests are signed, with receivers to copy."""
+
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from pydantic import BaseModel, Field
+
+from hookferry import settings
+from hookferry.core import signing, wire
+from hookferry.core.events import Content, new_event
+from hookferry.core.profiles import Profile
+from hookferry.core.webhooks import Webhook
+from webhooks.verification import also_needed
+
+_SNIPPETS = {
+    "python": "receiver.py",
+    "node": "receiver.mjs",
+    "php": "receiver.php",
+    "curl": "send.sh",
+}
+_KEYS = {"text": "the secret as text", "whsec": "the base64 after whsec_, decoded"}
+
+
+class KitHeaders(BaseModel):
+    signature: str
+    timestamp: str | None
+    delivery_id: str | None
+    event: str | None
+
+
+class Kit(BaseModel):
+    profile: str
+    algorithm: str = "HMAC-SHA256"
+    key: str = Field(description="How the secret becomes the HMAC key.")
+    headers: KitHeaders
+    signed_message: str
+    signature_format: str
+    tolerance_seconds: int | None = Field(description="Null if the format signs no timestamp.")
+    verify_needs: list[str] = Field(description="The fields that the verify route needs.")
+    snippets: dict[str, str] = Field(description="By language: python, node, php and curl.")
+
+
+def kit_for(webhook: Webhook) -> Kit:
+    profile = settings.config().profile(webhook.profile)
+    format_ = profile.format
+    return Kit(
+        profile=webhook.profile,
+        key=_KEYS[format_.secret],
+        headers=KitHeaders(
+            signature=profile.header_for("signature") or "",
+            timestamp=profile.header_for("timestamp"),
+            delivery_id=profile.header_for("id"),
+            event=profile.header_for("type"),
+        ),
+        signed_message=format_.message_outline,
+        signature_format=format_.signature_outline,
+        tolerance_seconds=signing.tolerance_seconds(format_),
+        verify_needs=["signature", "body", *also_needed(profile)],
+        snippets=_snippets(webhook, profile),
+    )
+
+
+def _snippets(webhook: Webhook, profile: Profile) -> dict[str, str]:
+    format_ = profile.format
+    content = Content(type=profile.test_event, data=b'{"message":"This is a test event."}')
+    sample_id = webhook.new_target().id
+    # The body stands in a shell script, so the name, which is the user's text, is left out.
+    nameless, event = webhook.but(name=None), new_event(None, content, retention=0)
+    sample = wire.envelope(format_, "example", nameless, event, [sample_id])
+    same_each_time = profile.header_for("id")
+    if format_.wire_id == "attempt":
+        same_each_time = "delivery_root, or else id,"
+    facts = {
+        "format": format_,
+        "profile": profile,
+        "repeats": f"A delivery can arrive twice: skip one whose {same_each_time} you have seen.",
+        "tolerance": signing.TOLERANCE_SECONDS,
+        "timestamp_prefix": format_.signature.partition("{timestamp}")[0],
+        "sample_body": sample.around(content.data).decode().split(webhook.spell(sample_id)),
+    }
+    return {
+        language: _templates().get_template(f"{name}.j2").render(facts)
+        for language, name in _SNIPPETS.items()
+    }
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    return jinja2.Environment(  # noqa: S701 - source code, not HTML, and no user's text goes in
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "snippets"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
