@@ -1,13 +1,11 @@
-"""Abuse reports, and the blocks that answer them."""
+"""Abuse reports."""
 
 from hookferry import queues
-from hookferry.api.call import Call
 from hookferry.core import clock, ids
-from hookferry.core.errors import not_found
 from hookferry.core.reports import AbuseReport
 from hookferry.core.urls import parse_url
 from hookferry.flows.notices import Notices
-from hookferry.store import changes, counters, jobs, log, reports, webhooks, workspaces
+from hookferry.store import changes, counters, jobs, log, reports, webhooks
 from workspaces.models import ReportIn
 
 REPORTS_PER_WEBHOOK_A_DAY = 10
@@ -47,27 +45,3 @@ def report(body: ReportIn) -> None:
     )
     changes.commit(reports.put(stored), *map(jobs.put, notices))
     queues.wake(notices)
-
-
-@changes.until_no_conflict
-def block(call: Call) -> None:
-    # Deleting the webhook must not be a way round the block.
-    workspace, webhook = call.webhook(or_deleted=True)
-    hosts = {webhook.id: parse_url(webhook.url).host} | workspace.blocked_hosts
-    changes.commit(
-        workspaces.put(workspace.but(blocked_hosts=hosts)),
-        webhooks.put(workspace.ref, webhook.but(disabled_reason="blocked")),
-    )
-
-
-@changes.until_no_conflict
-def unblock(call: Call) -> None:
-    workspace, webhook_id = call.workspace(), call.given_id("webhook")
-    webhook = webhooks.get(workspace.ref, webhook_id)
-    if webhook is None and webhook_id not in workspace.blocked_hosts:
-        raise not_found("webhook")
-    hosts = {id_: host for id_, host in workspace.blocked_hosts.items() if id_ != webhook_id}
-    freed = []
-    if webhook and webhook.disabled_reason == "blocked":
-        freed = [webhooks.put(workspace.ref, webhook.but(disabled_reason="manual"))]
-    changes.commit(workspaces.put(workspace.but(blocked_hosts=hosts)), *freed)

@@ -21,7 +21,7 @@ from hookferry.core.credentials import (
 from hookferry.core.errors import not_found
 from hookferry.store import changes, credentials, paging, reports
 from hookferry.store import workspaces as stored_workspaces
-from workspaces import abuse, lifecycle
+from workspaces import abuse, blocks, lifecycle
 from workspaces.models import (
     KeyCreated,
     KeyIn,
@@ -146,13 +146,13 @@ def list_abuse_reports(query: Annotated[PageQuery, Query()]) -> Page[ReportOut]:
 
 @api.endpoint(f"PUT {WEBHOOK}/block", Access.OPERATOR, status=204)
 def block_webhook() -> None:
-    """Block a webhook, and its host for the whole workspace"""
-    abuse.block(api.call)
+    """Block a webhook, and every other in its workspace that has the same host"""
+    blocks.block(api.call)
 
 
 @api.endpoint(f"DELETE {WEBHOOK}/block", Access.OPERATOR, status=204)
 def unblock_webhook() -> None:
     """Lift a block
-    The webhook stays disabled until its workspace enables it.
+    The webhooks stay disabled until their workspace enables them.
     """
-    abuse.unblock(api.call)
+    blocks.unblock(api.call)

@@ -1,6 +1,7 @@
 """Creating, changing and deleting a workspace."""
 
 import re
+from typing import Any
 
 from hookferry import queues, settings
 from hookferry.api.call import Call
@@ -34,19 +35,20 @@ def save(call: Call, body: WorkspaceIn) -> tuple[Workspace, bool]:
     before = roster.workspace if roster else new_workspace(workspace_id, config.default_plan)
     edits = body.given("name", "max_webhooks", "profile", "notify_email")
     workspace = before.but(plan=body.plan or before.plan, **edits)
-    return _apply_cap(workspace, roster.webhooks if roster else []), roster is None
+    changed = plans.fitted_to_cap(config, workspace, roster.webhooks if roster else [])
+    # The cap is marked as applied last, so that the next call finishes a broken-off one.
+    applied = config.cap(workspace)
+    stored = commit_with_webhooks(workspace.but(applied_cap=None), changed, applied_cap=applied)
+    return stored, roster is None
 
 
-def _apply_cap(workspace: Workspace, own_webhooks: list[Webhook]) -> Workspace:
-    config = settings.config()
-    cap = config.cap(workspace)
-    changed = plans.fitted_to_cap(config, workspace, own_webhooks)
+def commit_with_webhooks(workspace: Workspace, changed: list[Webhook], **at_last: Any) -> Workspace:
+    """Write in as many transactions as it takes. `at_last` changes the workspace in the last."""
     groups = chunks(changed, _WEBHOOKS_PER_TRANSACTION) or [[]]
     for group in groups:
-        # Only the last group marks the cap as applied, so the next call finishes a broken-off one.
-        marked = workspace.but(applied_cap=cap if group is groups[-1] else None)
+        row = workspace.but(**at_last) if group is groups[-1] else workspace
         puts = [webhooks.put(workspace.ref, webhook) for webhook in group]
-        workspace = changes.commit(workspaces.put(marked), *puts)
+        workspace = changes.commit(workspaces.put(row), *puts)
     return workspace
 
 

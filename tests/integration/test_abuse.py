@@ -79,3 +79,16 @@ def test_an_upgrade_enables_no_webhook_that_points_at_a_blocked_host(world, acme
     acme.change(plan="enterprise")
 
     assert (spare.read()["enabled"], elsewhere.read()["enabled"]) == (False, True)
+
+
+def test_a_block_stops_the_workspaces_other_webhooks_at_that_host(world, acme, receiver):
+    reported, twin = acme.webhook(receiver), acme.webhook(receiver)
+    acme.webhook(f"http://localhost:{receiver.port}/elsewhere")
+
+    world.operator("PUT", f"{reported.path}/block")
+    acme.deliver()
+
+    assert [request.path for request in receiver.arrivals] == ["/elsewhere"]
+    assert twin.read()["disabled_reason"] == "blocked"
+    world.operator("DELETE", f"{reported.path}/block")
+    assert [webhook["disabled_reason"] for webhook in acme.webhooks()] == ["manual", "manual", None]
