@@ -383,6 +383,9 @@ Resources:
             - Effect: Allow
               Action: secretsmanager:GetSecretValue
               Resource: [!Ref OperatorKey, !Ref MasterKey]
+            - Effect: Allow
+              Action: sqs:SendMessage
+              Resource: [!GetAtt JobsQueue.Arn]
       Events:
         Create:
           Type: HttpApi

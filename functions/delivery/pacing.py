@@ -44,7 +44,7 @@ def _due_times(work: Work, count: int) -> list[int]:
     # A window holds a whole number of permits and lasts at least a second, as queue delays do.
     permits = math.ceil(rate)
     window = math.ceil(permits / rate * clock.SECOND)
-    name = f"rate#{work.webhook.tag:x}"
+    name = counters.rate_name(work.webhook.tag)
     granted = counters.take(work.workspace, name, count, limit=permits, window=window)
     if granted == count:
         return []

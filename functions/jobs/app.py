@@ -14,11 +14,12 @@ from hookferry.core.jobs import (
     Notice,
     PurgeWorkspace,
     Recover,
+    Repace,
     Replay,
 )
 from hookferry.store import changes, jobs, workspaces
 from hookferry.telemetry import logger
-from jobs import mails, notices, resend, sweeps
+from jobs import mails, notices, repace, resend, sweeps
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
@@ -60,6 +61,8 @@ def _step(job: Job) -> Job | None:
     match task:
         case Recover() | Replay():
             return resend.step(job, task)
+        case Repace():
+            return repace.step(job, task)
         case EraseEvent():
             sweeps.erase_event(job.workspace, task)
         case MailEvent():

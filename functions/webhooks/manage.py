@@ -4,20 +4,26 @@ Whatever takes a place in the plan, or depends on a block, also writes the works
 calls then conflict, and the loser decides again.
 """
 
-from hookferry import settings, vault
+import math
+
+from hookferry import queues, settings, vault
 from hookferry.api.call import Call
 from hookferry.core import clock, ids, plans, signing
 from hookferry.core.config import one_of
 from hookferry.core.errors import Problem, invalid
 from hookferry.core.headers import merge_headers
+from hookferry.core.jobs import Job, Repace, new_job
 from hookferry.core.matching import check_subscriptions
 from hookferry.core.profiles import Profile
 from hookferry.core.urls import Url, UrlError, parse_url
 from hookferry.core.webhooks import Secrets, Webhook
 from hookferry.core.workspaces import MAX_WEBHOOKS, Workspace
 from hookferry.egress.guard import checked_url
-from hookferry.store import changes, webhooks, workspaces
+from hookferry.store import changes, jobs, webhooks, workspaces
 from webhooks.models import WebhookIn, WebhookPatch
+
+_REPACE_DELAY = 10 * clock.SECOND
+"""For a worker that read the old limit to store what it put off, and the index to show it."""
 
 
 @changes.until_no_conflict
@@ -57,7 +63,10 @@ def change(call: Call, body: WebhookPatch) -> Webhook:
         webhook = webhook.but(disabled_reason="manual")
     relies_on_workspace = webhook.url != before.url or webhook.enabled > before.enabled
     guard = [workspaces.put(workspace)] if relies_on_workspace else []
-    return changes.commit(webhooks.put(workspace.ref, webhook), *guard)
+    repace = _repace(workspace, before, webhook)
+    changed = changes.commit(webhooks.put(workspace.ref, webhook), *guard, *map(jobs.put, repace))
+    queues.wake(repace)
+    return changed
 
 
 @changes.until_no_conflict
@@ -141,6 +150,12 @@ def _with_headers(workspace: Workspace, webhook: Webhook, edits: dict[str, str |
     headers = merge_headers(secrets.headers, edits, settings.config().profile(webhook.profile))
     sealed = vault.seal(workspace.ref, webhook.tag, secrets.but(headers=headers))
     return webhook.but(sealed=sealed, header_names=list(headers))
+
+
+def _repace(workspace: Workspace, before: Webhook, after: Webhook) -> list[Job]:
+    if (after.rate_limit or math.inf) <= (before.rate_limit or math.inf):
+        return []
+    return [new_job(workspace.ref, Repace(webhook_tag=after.tag), clock.now(), _REPACE_DELAY)]
 
 
 def _check_events(workspace: Workspace, subscriptions: list[str]) -> None:

@@ -134,3 +134,14 @@ def test_a_range_that_ends_before_it_starts_is_refused(acme, receiver):
     assert "until" in acme.owner.bad_fields(
         "POST", f"{acme.webhook(receiver).path}/recover", swapped
     )
+
+
+def test_what_a_replay_delivered_is_neither_recovered_nor_redelivered(acme, receiver, missed):
+    failed = missed.deliveries()[0]["id"]
+    acme.finish(acme.world.operator("POST", f"{missed.path}/replay", SINCE))
+
+    job = acme.finish(acme.owner("POST", f"{missed.path}/recover", SINCE))
+
+    assert (job["state"], job["succeeded"], job["passed_over"]) == ("done", 0, 45)
+    assert acme.owner.refusal("POST", missed.redeliver_path(failed)) == (409, "already_delivered")
+    assert sent(receiver) == list(range(45))

@@ -50,6 +50,7 @@ def use_every_feature(world, receivers):
     acme.owner("POST", f"{hook.path}/test", {})
     operator.all(f"{acme.path}/webhooks")
     hook.attempts()
+    hook.change(rate_limit=200)
     acme.finish(acme.owner("POST", f"{hook.path}/recover", SINCE))
     acme.finish(operator("POST", f"{hook.path}/replay", SINCE))
     operator.all(f"{acme.path}/events")

@@ -59,3 +59,19 @@ def test_the_work_for_a_backlog_grows_in_line_with_it(world, receivers, aws_call
     world.stop_clock()
 
     assert calls_for(80) < 5 * calls_for(20)
+
+
+@pytest.mark.parametrize("new_limit", [None, 1])
+def test_a_backlog_follows_a_limit_that_is_raised_or_removed(acme, receiver, new_limit):
+    hook = acme.webhook(receiver, rate_limit=0.001)
+    acme.world.skip_to_next(1000)
+    acme.publish_many(5)
+    acme.world.drain()
+    assert len(receiver.arrivals) == 1
+
+    hook.change(rate_limit=new_limit)
+    acme.world.wait(30, step=1)
+    assert len(receiver.arrivals) == 5
+    acme.world.wait(6000, step=500)
+
+    assert sorted(request.json["data"]["n"] for request in receiver.arrivals) == [0, 1, 2, 3, 4]

@@ -54,7 +54,8 @@ class Chain(Versioned, frozen=True, kw_only=True):
         return self._becomes("pending", Schedule.at(now, now)).but(trigger="manual")
 
     def put_off(self, due_at: int, now: int) -> Self:
-        return self.but(schedule=Schedule.at(due_at, now))
+        """Its attempt is due, and waits only for its turn under a rate limit."""
+        return self._becomes("pending", Schedule.at(due_at, now))
 
     def claimed(self, now: int) -> Self:
         lease = (self.schedule or Schedule.at(now, now)).leased(now)
@@ -142,6 +143,10 @@ class Delivery:
         return self.schedule is not None and self.state != "retrying"
 
 
+def already_delivered() -> Problem:
+    return Problem("already_delivered", "This event has already been delivered.")
+
+
 def in_progress() -> Problem:
     return Problem("in_progress", "An attempt is already on its way. Wait for its outcome.")
 
@@ -150,7 +155,7 @@ def check_redelivery(delivery: Delivery, webhook: Webhook, profile: Profile) -> 
     """Raise the reason, if there is one, that the delivery cannot be sent again."""
     count = len(delivery.attempt_ids)
     if delivery.state == "succeeded" and not profile.resend_succeeded:
-        raise Problem("already_delivered", "This event has already been delivered.")
+        raise already_delivered()
     if delivery.in_progress:
         raise in_progress()
     if delivery.state == "dead" or count >= profile.max_attempts:

@@ -53,6 +53,11 @@ class Replay(Resend, frozen=True, kw_only=True, tag="replay"):
     """Those still to look at, if the events were chosen by id."""
 
 
+class Repace(Record, frozen=True, kw_only=True, tag="repace"):
+    webhook_tag: int
+    cursor: str | None = None
+
+
 class EraseEvent(Record, frozen=True, kw_only=True, tag="erase_event"):
     event_id: str
 
@@ -74,7 +79,7 @@ class Notice(Record, frozen=True, kw_only=True, tag="notice"):
     data: dict[str, str]
 
 
-Task = Recover | Replay | EraseEvent | PurgeWorkspace | MailEvent | MailDisabled | Notice
+Task = Recover | Replay | Repace | EraseEvent | PurgeWorkspace | MailEvent | MailDisabled | Notice
 
 
 class Job(Versioned, frozen=True, kw_only=True):

@@ -2,7 +2,14 @@
 
 from hookferry import settings
 from hookferry.core import clock
-from hookferry.core.deliveries import Chain, Delivery, check_redelivery, new_chain
+from hookferry.core.deliveries import (
+    Chain,
+    Delivery,
+    already_delivered,
+    check_redelivery,
+    in_progress,
+    new_chain,
+)
 from hookferry.core.events import Event
 from hookferry.core.webhooks import Webhook
 from hookferry.core.workspaces import WorkspaceRef
@@ -12,10 +19,24 @@ from hookferry.store import changes, events, log
 def redeliver(workspace: WorkspaceRef, webhook: Webhook, delivery: Delivery, event: Event) -> Chain:
     """Make the next attempt due now; the caller queues it. Raises Problem or ConflictError."""
     check_redelivery(delivery, webhook, settings.config().profile(webhook.profile))
+    if delivery.state != "succeeded":
+        _require_no_other_way(workspace, webhook, delivery, event)
     chain = (
         delivery.chain or new_chain(workspace, webhook.id, event, delivery.id).with_first_success()
     )
     return changes.commit(log.put_chain(outlived_by(event, chain.sent_again(clock.now()))))
+
+
+def _require_no_other_way(
+    workspace: WorkspaceRef, webhook: Webhook, delivery: Delivery, event: Event
+) -> None:
+    """After a replay an event has several deliveries, whose ids a receiver cannot relate."""
+    others = [t.id for t in event.targets if webhook.owns(t.id) and t.id != delivery.id]
+    states = {other.state for other in log.get_deliveries(workspace, others).values()}
+    if "succeeded" in states:
+        raise already_delivered()
+    if states & {"pending", "retrying"}:
+        raise in_progress()
 
 
 def outlived_by(event: Event, chain: Chain) -> Chain:

@@ -14,6 +14,10 @@ class _Line(Versioned, frozen=True, kw_only=True):
     next_free: float
 
 
+def rate_name(webhook_tag: int) -> str:
+    return f"rate#{webhook_tag:x}"
+
+
 def take(workspace: WorkspaceRef, name: str, wanted: int, *, limit: int, window: int) -> int:
     """Ask for permits in the current window, and return how many were granted."""
     start = clock.now() // window * window
@@ -45,6 +49,10 @@ def join_line(
     line = line.but(spacing=spacing, next_free=first + count * spacing)
     changes.commit(changes.put(line, Place(key, expires_at=int(line.next_free) + _KEPT_AFTER_USE)))
     return [round(first + place * spacing) for place in range(count)]
+
+
+def clear_line(workspace: WorkspaceRef, name: str) -> None:
+    table.delete_items([_key(workspace, name, "line")])
 
 
 def _key(workspace: WorkspaceRef, name: str, part: str) -> Key:
