@@ -7,7 +7,7 @@ import msgspec
 from pydantic import ValidationError
 
 from hookferry.api import bodies, problems
-from hookferry.api.fields import ID_PATTERN, Body
+from hookferry.api.fields import ID_CHARACTERS, ID_PATTERN, Body
 from hookferry.core import payload
 from hookferry.core.errors import Problem, invalid
 from hookferry.core.events import Content
@@ -57,7 +57,7 @@ def _as_id(idempotency_key: str, suffix: str = "") -> str:
     key = idempotency_key.strip(' "')  # The IETF draft quotes it.
     if not (key and re.fullmatch(ID_PATTERN, key + suffix)):
         longest = 128 - len(suffix)
-        raise invalid("Idempotency-Key", f"must be 1 to {longest} of A-Z a-z 0-9 _ - . :")
+        raise invalid("Idempotency-Key", f"must be 1 to {longest} of {ID_CHARACTERS}")
     return key + suffix
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, TypeVar, get_args
 from pydantic import BaseModel, Field
 
 from hookferry import settings
-from hookferry.api.auth import Caller
+from hookferry.api.auth import Access, Caller
 from hookferry.api.fields import Cursor, Limit, TimeOut
 from hookferry.api.workspace_views import WorkspaceOut
 from hookferry.core import clock
@@ -86,11 +86,16 @@ class ProfileOut(BaseModel):
         )
 
 
+class WorkspaceName(BaseModel):
+    id: str
+    name: str | None
+
+
 class Me(BaseModel):
     kind: Literal["operator", "key", "session"]
     scopes: list[Scope]
-    workspace: WorkspaceOut | None = Field(
-        description="Set if the credential is for one workspace."
+    workspace: WorkspaceOut | WorkspaceName | None = Field(
+        description="Set if the credential is for one workspace; in full if it may read that."
     )
     user_id: str | None
     role: Role | None
@@ -102,8 +107,14 @@ class Me(BaseModel):
         return cls(
             kind=caller.kind,
             scopes=[scope for scope in get_args(Scope) if scope in caller.grants],
-            workspace=WorkspaceOut.of(workspace) if workspace else None,
+            workspace=_as_seen_by(caller, workspace) if workspace else None,
             user_id=session.user_id if session else None,
             role=session.role if session else None,
             expires_at=session.expires_at if session else None,
         )
+
+
+def _as_seen_by(caller: Caller, workspace: Workspace) -> WorkspaceOut | WorkspaceName:
+    if caller.grants.intersection(Access.READ_OR_WORKSPACES.value):
+        return WorkspaceOut.of(workspace)
+    return WorkspaceName(id=workspace.id, name=workspace.name)

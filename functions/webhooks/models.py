@@ -5,7 +5,16 @@ from typing import Annotated, Any
 import msgspec
 from pydantic import AfterValidator, BaseModel, Field
 
-from hookferry.api.fields import Body, EventType, Label, Shape, Time, TimeOut
+from hookferry.api.fields import (
+    ID_CHARACTERS,
+    ID_PATTERN,
+    Body,
+    EventType,
+    Label,
+    Shape,
+    Time,
+    TimeOut,
+)
 from hookferry.core import ids
 from hookferry.core.webhooks import MASK, DisabledReason, Webhook
 
@@ -27,18 +36,7 @@ def _check_match(match: dict[str, Any]) -> dict[str, Any]:
     return match
 
 
-def _check_addressable(webhook_id: str) -> str:
-    # Clients resolve these out of a path, so nobody could read, delete or block such a webhook.
-    if webhook_id in (".", ".."):
-        raise ValueError("must not be . or .., which cannot stand in a URL's path")
-    return webhook_id
-
-
-WebhookId = Annotated[
-    str,
-    Shape(r"^[A-Za-z0-9_.:-]{1,64}$", "1 to 64 of A-Z a-z 0-9 _ - . :"),
-    AfterValidator(_check_addressable),
-]
+WebhookId = Annotated[str, Shape(ID_PATTERN, f"1 to 64 of {ID_CHARACTERS}", 64)]
 Subscription = Annotated[
     str,
     Shape(r"^(\*|[A-Za-z0-9_.:/-]{1,128}(\.\*)?)$", "an event type, a group such as post.*, or *"),

@@ -54,7 +54,7 @@ def _example(workspace: Workspace, webhook: Webhook, event_type: str | None) -> 
 
 def _require_turn(workspace: Workspace, webhook: Webhook) -> None:
     require_unblocked(workspace, webhook)
-    if webhook.disabled_reason == "plan":
+    if webhook.disabled_reason == "plan" or settings.config().cap(workspace) == 0:
         raise Problem("webhook_disabled", "The workspace's plan has no place for this webhook.")
     name = f"tests#{webhook.tag:x}"
     if not counters.take(workspace.ref, name, 1, limit=TESTS_A_MINUTE, window=clock.MINUTE):

@@ -234,3 +234,10 @@ def test_tokens_are_stored_only_as_hashes(world, acme):
 
     assert not any(token.partition(".")[2].encode() in stored for token in tokens)
     assert "token" not in world.operator.all("/v1/keys")[0]
+
+
+def test_a_member_learns_only_the_workspaces_name(world):
+    acme = world.customer(name="Acme", notify_email="owner@example.com")
+
+    assert acme.session("member")("GET", "/v1/me")["workspace"] == {"id": "acme", "name": "Acme"}
+    assert acme.owner("GET", "/v1/me")["workspace"]["notify_email"] == "owner@example.com"

@@ -60,6 +60,7 @@ def test_data_arrives_token_for_token_alone_and_in_a_batch(acme, receiver, publi
         (b'{"type":"a\\n","data":1}', 422, "invalid", "type: must be"),
         (b'{"type":"a","data":1,"typo":1}', 422, "invalid", "typo: unknown field"),
         (b'{"type":"a","data":1,"id":"a/b"}', 422, "invalid", "id: must be"),
+        (b'{"type":"a","data":1,"id":".."}', 422, "invalid", "id: must be"),
         (b'{"type":"a","data":1,"id":7}', 422, "invalid", "id: must be"),
         (b'{"type":"a","data":1,"spam":"yes"}', 422, "invalid", "spam"),
         (rb'{"type":"a","data":1,"context":{"n":"\ud83d"}}', 400, "invalid_json", "cut emoji"),

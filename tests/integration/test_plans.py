@@ -130,3 +130,11 @@ def test_a_change_of_plan_that_broke_off_is_finished_by_the_next_call(world, rec
     acme.change(plan="enterprise")
 
     assert len(enabled(acme)) == 60
+
+
+def test_a_plan_with_no_webhooks_sends_no_test_either(acme, receiver):
+    hook = acme.webhook(receiver, enabled=False)
+
+    acme.change(plan="creator_free")
+
+    assert acme.owner.refusal("POST", f"{hook.path}/test") == (409, "webhook_disabled")

@@ -60,7 +60,7 @@ def test_the_list_is_oldest_first_and_pages(acme, receiver):
         ({"match": {"data.a": {"b": 1}}}, "match", "must be a string"),
         ({"match": {"context.n": 1}}, "match", "only match strings"),
         ({"match": {f"data.{n}": 1 for n in range(11)}}, "match", "at most 10"),
-        ({"id": ".."}, "id", "path"),
+        ({"id": ".."}, "id", "other than . and .."),
         ({"rate_limit": 0}, "rate_limit", "greater"),
         ({"secret": ""}, "secret", "at least 1"),
         ({"profile": "standard", "secret": "v1,whsec_AAAA"}, "secret", "'v1,'"),

@@ -1,6 +1,5 @@
 """Lambda's part: invocations that overlap, run out of time and get killed."""
 
-
 from aws_lambda_powertools.event_handler.api_gateway import BaseRouter
 
 from hookferry.core.clock import SECOND

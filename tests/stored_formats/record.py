@@ -76,7 +76,9 @@ class Scene:
         free.publish({"message": "hello"}, "form.submission")
         world.operator("DELETE", f"{acme.path}/events/erased")
         world.operator("DELETE", "/v1/workspaces/leaver")
-        world.operator("PUT", f"{self.add('blocked').path}/block")
+        blocked = self.add("blocked", customer=world.customer("reported"))
+        world.operator("PUT", f"{blocked.path}/block")
+        self.add("repaced", ["post.deleted"], rate_limit=0.1).change(rate_limit=None)
         acme.publish("queued", id="queued")
 
     def reads(self):

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,10 +20,11 @@ from hookferry_cli.commands.options import (
     pairs,
     time_option,
 )
-from hookferry_cli.json_lines import Line, LinesJob, working_through
+from hookferry_cli.json_lines import working_through
 from hookferry_cli.json_text import JsonText, members
 from hookferry_cli.logs import newest
 from hookferry_cli.output import Output, Table
+from hookferry_cli.publishing import publish_lines
 from hookferry_cli.remote import Remote
 from hookferry_cli.terminal import CommandError
 
@@ -32,10 +32,6 @@ app = typer.Typer()
 commands = group(app, "event", "Read and erase stored events.")
 
 EventId = Annotated[str, typer.Argument(help="The event's id.")]
-
-_BATCH_EVENTS = 100
-# Below the API's 4 MiB, because a body can double when it is escaped into Lambda's 6 MB event.
-_BATCH_BYTES = 2 * 1024 * 1024
 
 
 @api_command(
@@ -68,7 +64,7 @@ def publish(
         if any([event_type, data, event_id, context, occurred_at, spam]):
             raise typer.BadParameter("with --file, each line gives its event's fields")
         with working_through(file, "Publishing", out) as job:
-            _publish_lines(remote, job, workspace)
+            publish_lines(remote, job, workspace)
         return
     if event_type is None or data is None:
         raise typer.BadParameter("give an event type and --data, or --file")
@@ -100,34 +96,6 @@ def _read_data(option: str) -> JsonText:
         return JsonText(text)
     except ValueError as error:
         raise CommandError(f"--data is {error}.") from error
-
-
-def _publish_lines(remote: Remote, job: LinesJob, workspace: str | None) -> None:
-    default = remote.own_workspace if workspace is None else workspace
-    defaults = {} if default is None else {"workspace": default}
-    for batch in _batches(job):
-        results = remote.client.publish_batch(defaults | line.fields for line in batch)
-        for line, result in zip(batch, results, strict=True):
-            if result["status"] == 202:
-                job.accepted(line.number, is_new=not result["duplicate"], id=result["id"])
-            else:
-                job.refused(line.number, result["detail"])
-
-
-def _batches(job: LinesJob) -> Iterator[list[Line]]:
-    batch: list[Line] = []
-    size = 0
-    for line in job.lines():
-        if line.size > _BATCH_BYTES:
-            job.refused(line.number, f"{line.size:,} bytes is too large for one event")
-            continue
-        if len(batch) == _BATCH_EVENTS or size + line.size > _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-        batch.append(line)
-        size += line.size
-    if batch:
-        yield batch
 
 
 @api_command(commands, "list", "event list -w acme --type page.published --since 1d")

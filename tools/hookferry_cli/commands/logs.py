@@ -24,7 +24,16 @@ deliveries = group(app, "delivery", "Read deliveries, with their requests and re
 
 AnyAttempt = Annotated[str, typer.Argument(help="The id of the delivery or any of its attempts.")]
 
-_ATTEMPT_COLUMNS = ("sent_at", "id", "event", "number", "trigger", "result", "duration_ms")
+_ATTEMPT_COLUMNS = (
+    "sent_at",
+    "id",
+    "webhook_id",
+    "event",
+    "number",
+    "trigger",
+    "result",
+    "duration_ms",
+)
 
 
 @api_command(

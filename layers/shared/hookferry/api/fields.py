@@ -21,8 +21,10 @@ from hookferry.core import clock
 from hookferry.core.events import TYPE_PATTERN
 from hookferry.store import paging
 
-ID_PATTERN = r"^[A-Za-z0-9_.:-]{1,128}$"
-ID_RULE = "1 to 128 of A-Z a-z 0-9 _ - . :"
+# Clients resolve . and .. out of a path, so nobody could read, erase or block what had such an id.
+ID_PATTERN = r"^([A-Za-z0-9_.:-]{3,128}|[A-Za-z0-9_:-][A-Za-z0-9_.:-]?|\.[A-Za-z0-9_:-])$"
+ID_CHARACTERS = "A-Z a-z 0-9 _ - . :, other than . and .."
+ID_RULE = f"1 to 128 of {ID_CHARACTERS}"
 BYTES_PER_ANSWER = 1024 * 1024
 """Of large content. Escaping can make it four times that, and a function may answer 6 MB."""
 

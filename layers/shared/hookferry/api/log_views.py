@@ -14,6 +14,7 @@ from hookferry.core.webhooks import Webhook
 class AttemptOut(BaseModel):
     id: str
     delivery_id: str
+    webhook_id: str
     event_id: str
     event: str
     number: int
@@ -29,6 +30,7 @@ class AttemptOut(BaseModel):
         return AttemptOut(
             id=webhook.spell(attempt.id),
             delivery_id=webhook.spell(attempt.delivery_id),
+            webhook_id=webhook.id,
             event_id=attempt.event_id,
             event=attempt.event_type,
             number=attempt.number,
