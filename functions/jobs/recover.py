@@ -18,12 +18,16 @@ def pick(workspace: WorkspaceRef, webhook: Webhook, task: Recover, room: int) ->
     if task.cursor is None:
         task = task.but(total=log.count_chains(workspace, webhook.tag, window, _STATES))
     page = log.page_deliveries(workspace, webhook.tag, window, states=_STATES)
-    picks = [
-        Pick(delivery_id=found.id, event_id=found.event_id, attempts_before=len(found.attempt_ids))
-        for found in page.items
-        if not (found.chain and found.chain.test)
-    ]
-    task = task.with_picks(picks, examined=len(page.items))
+    picks: dict[str, Pick] = {}
+    for found in page.items:
+        # After a replay an event can have two failed deliveries, and only one is to go.
+        if not (found.chain and found.chain.test) and found.event_id not in picks:
+            picks[found.event_id] = Pick(
+                delivery_id=found.id,
+                event_id=found.event_id,
+                attempts_before=len(found.attempt_ids),
+            )
+    task = task.with_picks(list(picks.values()), examined=len(page.items))
     return task.but(cursor=page.next_cursor, all_picked=page.next_cursor is None)
 
 

@@ -145,3 +145,15 @@ def test_what_a_replay_delivered_is_neither_recovered_nor_redelivered(acme, rece
     assert (job["state"], job["succeeded"], job["passed_over"]) == ("done", 0, 45)
     assert acme.owner.refusal("POST", missed.redeliver_path(failed)) == (409, "already_delivered")
     assert sent(receiver) == list(range(45))
+
+
+def test_recover_sends_an_event_once_though_its_replay_failed_too(acme, receivers):
+    receiver = receivers(500)
+    hook = acme.webhook(receiver)
+    acme.deliver()
+    acme.finish(acme.world.operator("POST", f"{hook.path}/replay", SINCE))
+    receiver.answer = 200
+
+    job = acme.finish(acme.owner("POST", f"{hook.path}/recover", SINCE))
+
+    assert (len(receiver.arrivals), job["succeeded"], job["passed_over"]) == (3, 1, 1)

@@ -177,19 +177,19 @@ def no_event_is_replayed_twice_at_once(run):
 
 
 def a_finished_job_has_missed_nothing(run):
-    """Recover leaves no failed or skipped delivery untouched, and replay no unreceived event."""
+    """No unreceived event is left untouched, but that recover cannot send a dead delivery."""
     ledger = run.ledger
     for versions in ledger.jobs.values():
         job, span = versions[-1].row, (versions[0].at - LONGEST_LAG, versions[-1].at)
         if job.state != "done":
             continue
         is_recover = isinstance(job.task, Recover)
-        wanted = ("failed", "skipped") if is_recover else ("failed", "skipped", "dead")
         for _, event in (forms[-1] for forms in ledger.events.values() if forms[0].at < span[0]):
             own = [t.id for t in event.targets if t.webhook_id == job.task.webhook_id]
-            left = [ledger.lay_in(id_, *span) in wanted for id_ in own]
+            states = [ledger.lay_in(id_, *span) for id_ in own]
+            unreceived = all(state in ("failed", "skipped", "dead") for state in states)
             gone = event.test or ledger.withdrawn(job.workspace.id, event.id)
-            if own and not gone and (left[0] if is_recover else all(left)):
+            if own and not gone and unreceived and not (is_recover and states[0] == "dead"):
                 yield f"{job.id} passed over {event.id}"
 
 
