@@ -44,7 +44,7 @@ def security_policy(frame_origins: tuple[str, ...]) -> str:
 def _render(folder: str, brand: Dashboard, facts: dict[str, Any]) -> str:
     site = assets.load(brand.accent)
     # Named up front, so that the browser does not find them one import after another.
-    modules = [name for name in site.files if name.startswith((f"{folder}/", "shared/"))]
+    modules = [name for name in site.files if name.startswith((f"{folder}/", "common/"))]
     return Template(_SHELL.read_text("utf-8")).substitute(
         name=html.escape(brand.name),
         logo=_logo_url(brand),

@@ -1,11 +1,11 @@
 // The public page for someone who found our requests in their server's log.
 
-import { fill, h } from "../shared/dom.js";
-import { field, form, input, textarea, valuesOf } from "../shared/forms.js";
-import { applyPreferences, drawHeader, drawMain, settings } from "../shared/frame.js";
-import { request } from "../shared/http.js";
-import { duration } from "../shared/language.js";
-import { codeBlock, jsonBlock, notice, panel, tabs } from "../shared/widgets.js";
+import { fill, h } from "../common/dom.js";
+import { field, form, input, textarea, valuesOf } from "../common/forms.js";
+import { applyPreferences, drawHeader, drawMain, settings } from "../common/frame.js";
+import { request } from "../common/http.js";
+import { duration } from "../common/language.js";
+import { codeBlock, jsonBlock, notice, panel, tabs } from "../common/widgets.js";
 import { t } from "./text.js";
 
 const { name, profiles } = settings;

@@ -1,7 +1,7 @@
 // The words of the public page.
 
-import { translator } from "../shared/language.js";
-import { SHARED } from "../shared/text.js";
+import { translator } from "../common/language.js";
+import { SHARED } from "../common/text.js";
 
 export const t = translator(SHARED, {
   lead: [

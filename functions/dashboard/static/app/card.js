@@ -1,8 +1,8 @@
 // One webhook in the list: its status and why, its last test, and what can be done with it.
 
-import { fill, h } from "../shared/dom.js";
-import { milliseconds, shortTime } from "../shared/language.js";
-import { notice, time } from "../shared/widgets.js";
+import { fill, h } from "../common/dom.js";
+import { milliseconds, shortTime } from "../common/language.js";
+import { notice, time } from "../common/widgets.js";
 import { actionButton, busyWith, iconButton } from "./overlays.js";
 import { answerOf, link, statusBadge, titleOf, urlLine } from "./parts.js";
 import { askToRotate } from "./secret.js";

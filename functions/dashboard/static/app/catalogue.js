@@ -1,7 +1,7 @@
 // The event types that a webhook can subscribe to, each with an example.
 
-import { h } from "../shared/dom.js";
-import { jsonBlock, panel } from "../shared/widgets.js";
+import { h } from "../common/dom.js";
+import { jsonBlock, panel } from "../common/widgets.js";
 import { pageHead } from "./parts.js";
 import { eventTypes } from "./session.js";
 import { catalogueText, t } from "./text/index.js";

@@ -1,7 +1,7 @@
 // The latest attempts at a glance: a bar each, as tall as it was slow.
 
-import { h } from "../shared/dom.js";
-import { milliseconds, shortTime } from "../shared/language.js";
+import { h } from "../common/dom.js";
+import { milliseconds, shortTime } from "../common/language.js";
 import { answerOf } from "./parts.js";
 import { t } from "./text/index.js";
 

@@ -1,9 +1,9 @@
 // A webhook's log, in three tabs.
 
-import { fill, h } from "../shared/dom.js";
-import { field, select } from "../shared/forms.js";
-import { milliseconds } from "../shared/language.js";
-import { badge, loader, placeholder, tabs, time } from "../shared/widgets.js";
+import { fill, h } from "../common/dom.js";
+import { field, select } from "../common/forms.js";
+import { milliseconds } from "../common/language.js";
+import { badge, loader, placeholder, tabs, time } from "../common/widgets.js";
 import { whyNotHealthy } from "./card.js";
 import { CHARTED_ATTEMPTS, chart } from "./chart.js";
 import { openDelivery } from "./delivery.js";

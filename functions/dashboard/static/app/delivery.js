@@ -1,9 +1,9 @@
 // The drawer that shows one delivery: each attempt's request, response and body.
 
-import { h } from "../shared/dom.js";
-import { field, select } from "../shared/forms.js";
-import { milliseconds, shortTime } from "../shared/language.js";
-import { codeBlock, facts, jsonBlock, loader, notice, tabs, time } from "../shared/widgets.js";
+import { h } from "../common/dom.js";
+import { field, select } from "../common/forms.js";
+import { milliseconds, shortTime } from "../common/language.js";
+import { codeBlock, facts, jsonBlock, loader, notice, tabs, time } from "../common/widgets.js";
 import { openDialog } from "./overlays.js";
 import {
   answerOf,

@@ -1,7 +1,7 @@
 // The checkboxes that choose a webhook's events.
 
-import { h } from "../shared/dom.js";
-import { choice } from "../shared/forms.js";
+import { h } from "../common/dom.js";
+import { choice } from "../common/forms.js";
 import { catalogueText, t } from "./text/index.js";
 
 const EVERYTHING = "*";

@@ -1,9 +1,9 @@
 // The workspace's events, and for each one where it went and why it did not go elsewhere.
 
-import { fill, h } from "../shared/dom.js";
-import { field, input } from "../shared/forms.js";
-import { settings } from "../shared/frame.js";
-import { duration } from "../shared/language.js";
+import { fill, h } from "../common/dom.js";
+import { field, input } from "../common/forms.js";
+import { settings } from "../common/frame.js";
+import { duration } from "../common/language.js";
 import {
   badge,
   facts,
@@ -13,7 +13,7 @@ import {
   panel,
   placeholder,
   time,
-} from "../shared/widgets.js";
+} from "../common/widgets.js";
 import { openDelivery } from "./delivery.js";
 import {
   link,

@@ -1,6 +1,6 @@
 // Creates or edits a webhook.
 
-import { h } from "../shared/dom.js";
+import { h } from "../common/dom.js";
 import {
   FieldError,
   choice,
@@ -10,9 +10,9 @@ import {
   select,
   textarea,
   valuesOf,
-} from "../shared/forms.js";
-import { indented } from "../shared/json.js";
-import { notice } from "../shared/widgets.js";
+} from "../common/forms.js";
+import { indented } from "../common/json.js";
+import { notice } from "../common/widgets.js";
 import { eventPicker } from "./event-picker.js";
 import { headerEdits, headerEditor } from "./header-editor.js";
 import { toast } from "./overlays.js";

@@ -1,7 +1,7 @@
 // The rows that edit a webhook's custom headers. The API never gives a stored value back.
 
-import { h } from "../shared/dom.js";
-import { FieldError, input } from "../shared/forms.js";
+import { h } from "../common/dom.js";
+import { FieldError, input } from "../common/forms.js";
 import { iconButton } from "./overlays.js";
 import { t } from "./text/index.js";
 

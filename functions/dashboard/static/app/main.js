@@ -1,8 +1,8 @@
 // Chooses the view for the address and the session, and draws it.
 
-import { fill, focus, h } from "../shared/dom.js";
-import { drawHeader, drawMain, main, settings } from "../shared/frame.js";
-import { failure, loading, placeholder } from "../shared/widgets.js";
+import { fill, focus, h } from "../common/dom.js";
+import { drawHeader, drawMain, main, settings } from "../common/frame.js";
+import { failure, loading, placeholder } from "../common/widgets.js";
 import { catalogueView } from "./catalogue.js";
 import { deliveriesView } from "./deliveries.js";
 import { eventView, eventsView } from "./events.js";

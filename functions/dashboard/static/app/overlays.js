@@ -1,8 +1,8 @@
 // What appears above a view: dialogs, and the messages that report an action's outcome.
 
-import { h, icon, newId } from "../shared/dom.js";
-import { explain } from "../shared/http.js";
-import { notice, whileBusy } from "../shared/widgets.js";
+import { h, icon, newId } from "../common/dom.js";
+import { explain } from "../common/http.js";
+import { notice, whileBusy } from "../common/widgets.js";
 import { t } from "./text/index.js";
 
 const GOOD_NEWS_MILLISECONDS = 6000;

@@ -1,9 +1,9 @@
 // The parts that several of the dashboard's views share.
 
-import { fill, h, icon } from "../shared/dom.js";
-import { select } from "../shared/forms.js";
-import { shortTime } from "../shared/language.js";
-import { badge } from "../shared/widgets.js";
+import { fill, h, icon } from "../common/dom.js";
+import { select } from "../common/forms.js";
+import { shortTime } from "../common/language.js";
+import { badge } from "../common/widgets.js";
 import { actionButton } from "./overlays.js";
 import { t } from "./text/index.js";
 

@@ -1,10 +1,10 @@
 // Starts a webhook's recovery, and follows it, also across a reload.
 
-import { fill, h } from "../shared/dom.js";
-import { field, form, input } from "../shared/forms.js";
-import { explain } from "../shared/http.js";
-import { forThisTab } from "../shared/storage.js";
-import { notice } from "../shared/widgets.js";
+import { fill, h } from "../common/dom.js";
+import { field, form, input } from "../common/forms.js";
+import { explain } from "../common/http.js";
+import { forThisTab } from "../common/storage.js";
+import { notice } from "../common/widgets.js";
 import { actionButton, cancelButton, openDialog } from "./overlays.js";
 import { pause } from "./parts.js";
 import { api, me, webhookApi } from "./session.js";

@@ -1,7 +1,7 @@
 // Finds an event or a delivery by its id.
 
-import { h, icon } from "../shared/dom.js";
-import { input } from "../shared/forms.js";
+import { h, icon } from "../common/dom.js";
+import { input } from "../common/forms.js";
 import { findDelivery, openDelivery } from "./delivery.js";
 import { busyWith, clearToasts, toast } from "./overlays.js";
 import { link } from "./parts.js";

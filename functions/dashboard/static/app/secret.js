@@ -1,9 +1,9 @@
 // Shows a signing secret for the only time, and replaces one.
 
-import { h } from "../shared/dom.js";
-import { choice, form } from "../shared/forms.js";
-import { duration } from "../shared/language.js";
-import { copyButton } from "../shared/widgets.js";
+import { h } from "../common/dom.js";
+import { choice, form } from "../common/forms.js";
+import { duration } from "../common/language.js";
+import { copyButton } from "../common/widgets.js";
 import { cancelButton, openDialog } from "./overlays.js";
 import { urlLine } from "./parts.js";
 import { profileOf, webhookApi } from "./session.js";

@@ -1,8 +1,8 @@
 // The signed-in user's token and workspace, and the API calls made with them.
 
-import { applyPreferences } from "../shared/frame.js";
-import { request } from "../shared/http.js";
-import { forThisTab } from "../shared/storage.js";
+import { applyPreferences } from "../common/frame.js";
+import { request } from "../common/http.js";
+import { forThisTab } from "../common/storage.js";
 
 const LARGEST_PAGE = 200;
 

@@ -1,8 +1,8 @@
 // Help for a receiver's author: the verification kit, and a check of one signature.
 
-import { fill, focus, h } from "../shared/dom.js";
-import { field, form, input, textarea, valuesOf } from "../shared/forms.js";
-import { codeBlock, facts, notice, panel, tabs } from "../shared/widgets.js";
+import { fill, focus, h } from "../common/dom.js";
+import { field, form, input, textarea, valuesOf } from "../common/forms.js";
+import { codeBlock, facts, notice, panel, tabs } from "../common/widgets.js";
 import { webhookHead } from "./parts.js";
 import { webhookApi } from "./session.js";
 import { t } from "./text/index.js";

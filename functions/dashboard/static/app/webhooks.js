@@ -1,9 +1,9 @@
 // The first view: the workspace's webhooks, and how many more its plan allows.
 
-import { fill, focus, h } from "../shared/dom.js";
-import { input } from "../shared/forms.js";
-import { settings } from "../shared/frame.js";
-import { notice, placeholder } from "../shared/widgets.js";
+import { fill, focus, h } from "../common/dom.js";
+import { input } from "../common/forms.js";
+import { settings } from "../common/frame.js";
+import { notice, placeholder } from "../common/widgets.js";
 import { card } from "./card.js";
 import { actionButton, toast } from "./overlays.js";
 import { link, operatorLink, pageHead, titleOf } from "./parts.js";

@@ -1,7 +1,7 @@
 // The dashboard's words, gathered.
 
-import { language, translator } from "../../shared/language.js";
-import { SHARED } from "../../shared/text.js";
+import { language, translator } from "../../common/language.js";
+import { SHARED } from "../../common/text.js";
 import { BUILT_IN_CATALOGUE, EVENTS } from "./events.js";
 import { LOGS } from "./logs.js";
 import { WEBHOOKS } from "./webhooks.js";
