@@ -6,7 +6,6 @@ from hookferry import mail
 from hookferry.core import clock
 from hookferry.core.events import Event, Mail
 from hookferry.core.jobs import MailDisabled, MailEvent
-from hookferry.core.urls import parse_url
 from hookferry.core.workspaces import Workspace
 from hookferry.store import changes, events, webhooks
 from hookferry.telemetry import logger
@@ -34,7 +33,7 @@ def mail_disabled(workspace: Workspace, task: MailDisabled) -> None:
     since = clock.rfc3339(webhook.failing_since or clock.now(), "seconds")
     # Only the host, because a path or query often holds a token.
     text = (
-        f"Your webhook {webhook.id} to {parse_url(webhook.url).host} was disabled.\n"
+        f"Your webhook {webhook.id} to {webhook.host} was disabled.\n"
         f"{_CAUSES[webhook.disabled_reason].format(since=since)}\n\n"
         "New events are being kept for it. Once the server works again, enable the webhook in the "
         "dashboard and choose Recover to receive what it missed.\n"

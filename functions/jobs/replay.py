@@ -68,7 +68,7 @@ def _picks(webhook: Webhook, missed: list[Event]) -> list[Pick]:
 def _missed(workspace: WorkspaceRef, webhook: Webhook, candidates: list[Event]) -> list[Event]:
     """The events that fit the webhook, have not reached it and are not on their way."""
     fitting = [event for event in candidates if _fits(workspace, webhook, event)]
-    earlier = {event.id: [t.id for t in event.targets if webhook.owns(t.id)] for event in fitting}
+    earlier = {event.id: webhook.delivery_ids(event) for event in fitting}
     found = log.get_deliveries(workspace, [id_ for some in earlier.values() for id_ in some])
     return [
         event

@@ -15,7 +15,7 @@ from hookferry.core.headers import merge_headers
 from hookferry.core.jobs import Job, Repace, new_job
 from hookferry.core.matching import check_subscriptions
 from hookferry.core.profiles import Profile
-from hookferry.core.urls import Url, UrlError, parse_url
+from hookferry.core.urls import Url, UrlError
 from hookferry.core.webhooks import Secrets, Webhook
 from hookferry.core.workspaces import MAX_WEBHOOKS, Workspace
 from hookferry.egress.guard import checked_url
@@ -167,19 +167,19 @@ def _allowed_url(workspace: Workspace, typed: str) -> Url:
         url = checked_url(typed)
     except UrlError as error:
         raise invalid("url", str(error)) from error
-    _require_open_host(workspace, url)
+    _require_open_host(workspace, url.host)
     return url
 
 
 def require_unblocked(workspace: Workspace, webhook: Webhook) -> None:
     if webhook.disabled_reason == "blocked":
         raise Problem("blocked", "The operator has blocked this webhook. Ask them to lift that.")
-    _require_open_host(workspace, parse_url(webhook.url))
+    _require_open_host(workspace, webhook.host)
 
 
-def _require_open_host(workspace: Workspace, url: Url) -> None:
-    if url.host in workspace.blocked_hosts.values():
-        raise Problem("blocked", f"The operator has blocked {url.host} for this workspace.")
+def _require_open_host(workspace: Workspace, host: str) -> None:
+    if workspace.blocks(host):
+        raise Problem("blocked", f"The operator has blocked {host} for this workspace.")
 
 
 def _enabled_count(call: Call) -> int:

@@ -2,7 +2,6 @@
 
 from hookferry.api.call import Call
 from hookferry.core.errors import not_found
-from hookferry.core.urls import parse_url
 from hookferry.core.webhooks import Webhook
 from hookferry.core.workspaces import Workspace
 from hookferry.store import changes
@@ -13,7 +12,7 @@ from workspaces.lifecycle import commit_with_webhooks
 def block(call: Call) -> None:
     # Deleting the webhook must not be a way round the block.
     workspace, webhook = call.webhook(or_deleted=True)
-    hosts = {webhook.id: parse_url(webhook.url).host} | workspace.blocked_hosts
+    hosts = {webhook.id: webhook.host} | workspace.blocked_hosts
     _apply(workspace.but(blocked_hosts=hosts), call.roster().webhooks)
 
 
@@ -21,7 +20,7 @@ def block(call: Call) -> None:
 def unblock(call: Call) -> None:
     roster, webhook_id = call.roster(), call.given_id("webhook")
     blocked = roster.workspace.blocked_hosts
-    hosts = {webhook.id: parse_url(webhook.url).host for webhook in roster.webhooks} | blocked
+    hosts = {webhook.id: webhook.host for webhook in roster.webhooks} | blocked
     if webhook_id not in hosts:
         raise not_found("webhook")
     still_blocked = {id_: host for id_, host in blocked.items() if host != hosts[webhook_id]}
@@ -29,9 +28,9 @@ def unblock(call: Call) -> None:
 
 
 def _apply(workspace: Workspace, webhooks: list[Webhook]) -> None:
-    hosts, changed = workspace.blocked_hosts, []
+    changed = []
     for webhook in webhooks:
-        blocked = webhook.id in hosts or parse_url(webhook.url).host in hosts.values()
+        blocked = webhook.id in workspace.blocked_hosts or workspace.blocks(webhook.host)
         if blocked != (webhook.disabled_reason == "blocked"):
             changed.append(webhook.but(disabled_reason="blocked" if blocked else "manual"))
     commit_with_webhooks(workspace, changed)

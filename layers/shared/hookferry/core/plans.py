@@ -2,7 +2,6 @@
 
 from hookferry.core.config import Config
 from hookferry.core.errors import Problem
-from hookferry.core.urls import parse_url
 from hookferry.core.webhooks import Webhook
 from hookferry.core.workspaces import Workspace
 
@@ -34,6 +33,6 @@ def fitted_to_cap(config: Config, workspace: Workspace, webhooks: list[Webhook])
         for webhook in oldest_first
         if webhook.disabled_reason in reasons
         and not webhook.deleted
-        and parse_url(webhook.url).host not in workspace.blocked_hosts.values()
+        and not workspace.blocks(webhook.host)
     ]
     return [webhook.switched_on() for webhook in waiting[: cap - len(enabled)]]

@@ -3,8 +3,9 @@
 from typing import Literal, Self
 
 from hookferry.core import clock, ids
-from hookferry.core.events import Target
+from hookferry.core.events import Event, Target
 from hookferry.core.records import Record, Versioned
+from hookferry.core.urls import parse_url
 
 RESTORE_WINDOW = clock.DAY
 MASK = "********"
@@ -71,6 +72,10 @@ class Webhook(Versioned, frozen=True, kw_only=True):
     last_test: LastTest | None = None
 
     @property
+    def host(self) -> str:
+        return parse_url(self.url).host
+
+    @property
     def deleted(self) -> bool:
         return self.deleted_at is not None
 
@@ -101,6 +106,10 @@ class Webhook(Versioned, frozen=True, kw_only=True):
     def owns(self, id_: str) -> bool:
         """Whether an attempt or delivery is this webhook's, not a namesake's that was deleted."""
         return ids.tag_of(id_) == self.tag
+
+    def delivery_ids(self, event: Event) -> list[str]:
+        """Its deliveries of the event: more than one after a replay."""
+        return [target.id for target in event.targets if self.owns(target.id)]
 
     def new_target(self) -> Target:
         return Target(id=ids.new_id(self.tag), webhook_id=self.id, id_prefix=self.id_prefix)

@@ -36,6 +36,9 @@ class Workspace(Versioned, frozen=True, kw_only=True):
     def ref(self) -> WorkspaceRef:
         return WorkspaceRef(id=self.id, generation=self.generation)
 
+    def blocks(self, host: str) -> bool:
+        return host in self.blocked_hosts.values()
+
 
 def new_workspace(workspace_id: str, plan: str) -> Workspace:
     generation = secrets.token_urlsafe(9)

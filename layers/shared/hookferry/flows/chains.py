@@ -31,7 +31,7 @@ def _require_no_other_way(
     workspace: WorkspaceRef, webhook: Webhook, delivery: Delivery, event: Event
 ) -> None:
     """After a replay an event has several deliveries, whose ids a receiver cannot relate."""
-    others = [t.id for t in event.targets if webhook.owns(t.id) and t.id != delivery.id]
+    others = [id_ for id_ in webhook.delivery_ids(event) if id_ != delivery.id]
     states = {other.state for other in log.get_deliveries(workspace, others).values()}
     if "succeeded" in states:
         raise already_delivered()
