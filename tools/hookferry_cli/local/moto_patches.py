@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from moto import backends
@@ -13,6 +13,7 @@ from moto.core.models import DEFAULT_ACCOUNT_ID
 from moto.core.parse import JSONParser
 from moto.core.serialize import BaseJSONSerializer
 from moto.core.utils import camelcase_to_underscores, get_service_model, method_names_from_class
+from moto.dynamodb.comparisons import ConditionExpressionParser
 from moto.dynamodb.models.table import Table
 from moto.dynamodb.responses import DynamoHandler
 from moto.sqs.responses import SQSResponse
@@ -22,6 +23,7 @@ HANDLERS = {"DynamoDB_20120810": DynamoHandler, "AmazonSQS": SQSResponse}
 
 _list_modules = backends.list_of_moto_modules
 _list_regions = AccountSpecificBackend._generate_regions
+_next_token = lru_cache(4096)(ConditionExpressionParser(None, None, None)._lex_one_node)
 _query = Table.query
 _serialize_structure = BaseJSONSerializer._serialize_type_structure
 _regions: dict[str, list[str]] = {}
@@ -35,6 +37,7 @@ def apply() -> None:
         (BaseModel, "__new__", staticmethod(_untracked)),
         (AccountSpecificBackend, "_generate_regions", _regions_of),
         (BaseJSONSerializer, "_serialize_type_structure", _serialize_present_members),
+        (ConditionExpressionParser, "_lex_one_node", staticmethod(_next_token)),
         (Table, "__deepcopy__", _snapshot),
         (Table, "query", _query_partition),
     )

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -33,6 +34,7 @@ _MOST_WORKERS_A_QUEUE = 4
 _POLL_SECONDS = 0.25
 _SCHEDULE_SECONDS = 60
 _STREAM_SECONDS = 2
+_CACHED_FUNCTION = type(cache(print))
 
 
 class LocalStack:
@@ -188,5 +190,5 @@ def forget_cached_state() -> None:
     ]
     for module in modules:
         for value in vars(module).values():
-            if hasattr(value, "cache_clear"):
+            if type(value) is _CACHED_FUNCTION:
                 value.cache_clear()

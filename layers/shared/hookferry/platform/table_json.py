@@ -15,12 +15,15 @@ Json = dict[str, Any]
 
 
 def install(client: Any) -> None:
-    """Signing, retries and errors stay botocore's."""
-    events = client.meta.events
+    """Signing, retries and errors stay botocore's. Installing twice changes nothing."""
     for operation in _OPERATIONS:
-        events.register(f"provide-client-params.dynamodb.{operation}", _set_parameters_aside)
-        events.register(f"before-call.dynamodb.{operation}", _write_body)
-        events.register(f"before-parse.dynamodb.{operation}", _read_body)
+        for step, handler in (
+            ("provide-client-params", _set_parameters_aside),
+            ("before-call", _write_body),
+            ("before-parse", _read_body),
+        ):
+            event = f"{step}.dynamodb.{operation}"
+            client.meta.events.register(event, handler, unique_id=f"{__name__}.{event}")
 
 
 def _set_parameters_aside(params: Json, context: Json, **_: Any) -> Json:
