@@ -1,9 +1,11 @@
-"""The one retry loop."""
+"""The one retry loop, and the longer wait for work that is stored until its next try."""
 
 import random
 import time
 from collections.abc import Callable
 from typing import TypeVar
+
+from hookferry.platform.clock import HOUR, MINUTE
 
 T = TypeVar("T")
 
@@ -30,3 +32,8 @@ def retry(
         pause = min(first_pause * 2**number, longest_pause)
         time.sleep(random.uniform(pause / 4, pause))  # noqa: S311 - jitter
     return call()
+
+
+def wait_after(failures: int) -> int:
+    """In milliseconds: a minute after the first failure, and then doubling up to an hour."""
+    return min(MINUTE << (failures - 1), HOUR)

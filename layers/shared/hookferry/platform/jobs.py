@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self, TypeVar
 
-from hookferry.platform import clock, codec, ids, paging, table, unit_of_work
+from hookferry.platform import backoff, clock, codec, ids, paging, table, unit_of_work
 from hookferry.platform.items import Place
 from hookferry.platform.queues import Wakeup
 from hookferry.platform.records import Key, Record, Versioned, WorkspaceRef
@@ -53,9 +53,8 @@ class Job(Versioned, frozen=True, kw_only=True):
         return self.but(task=task, schedule=Schedule.at(now + wait, now), tries=0, last_error=None)
 
     def after_failure(self, error: str, now: int) -> Self:
-        """The same step again, after a wait that doubles from a minute to an hour."""
-        wait = min(clock.MINUTE << min(self.tries - 1, 6), clock.HOUR)
-        due_at = now if self.tries == MAX_TRIES else now + wait  # Then it is only given up.
+        """The same step again, later. After its last try it is due at once, to be given up."""
+        due_at = now if self.tries == MAX_TRIES else now + backoff.wait_after(self.tries)
         return self.but(schedule=Schedule.at(due_at, now), last_error=error)
 
     def ended(self, state: JobState, now: int, reason: str | None = None) -> Self:

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from hookferry.deliveries.backlog.entries import Entry, Row
-from hookferry.platform import clock
+from hookferry.platform import backoff, clock
 from hookferry.platform.records import Key
-
-_LONGEST_PUT_ASIDE = clock.HOUR
 
 
 @dataclass(eq=False)
@@ -117,9 +115,8 @@ class Front:
 
     def put_aside(self, slot: Slot) -> None:
         """We failed on it. It comes again later, and meanwhile holds up nothing but its own key."""
-        claims = slot.entry.claims
-        wait = min(clock.MINUTE << min(claims, 6), _LONGEST_PUT_ASIDE)
-        self._move_on(slot, slot.entry.but(claims=claims + 1), wait)
+        claims = slot.entry.claims + 1
+        self._move_on(slot, slot.entry.but(claims=claims), backoff.wait_after(claims))
 
     def put_off(self, slot: Slot) -> None:
         """AWS failed on it. It comes again soon, and that never counts towards giving it up."""
