@@ -28,7 +28,6 @@ from tests.simulation.timing import Steady
 from tests.support import billing
 
 HOURS_A_MONTH = prices.SECONDS_A_MONTH // 3600
-GB_OF_MEMORY = 0.5
 SHARDS = 64
 """Assumed. A usual month's 400 GB need 40 partitions, and the stream has a shard for each."""
 
@@ -38,7 +37,7 @@ def usd_per_million(webhooks, seed):
     """`webhooks` has each workspace's number of them, from the busiest on."""
     hour = _second_hour(webhooks, seed)
     cpu = hour["writes"] * _cpu_seconds_a_write() + hour["calls"] * CPU_SECONDS_A_CALL
-    gb_seconds = cpu * prices.MB_FOR_A_CORE / 1024 + hour["milliseconds"] / SECOND * GB_OF_MEMORY
+    gb_seconds = (cpu * prices.MB_FOR_A_CORE + hour["MB milliseconds"] / SECOND) / 1024
     stored = hour["hour bytes"] * HOURS_A_MONTH + hour["day bytes"] * 400
     usd = (
         hour["write units"] * prices.WRITE_UNIT
@@ -57,10 +56,10 @@ def _second_hour(webhooks, seed):
     runtime, function = stack._runtime, stack.template.functions["counting"]
     window, real_invoke = function.streams[0].batching_seconds * SECOND, runtime.invoke
 
-    def invoke(*args):
+    def invoke(invoked, event):
         started_at = loop.now
-        result = real_invoke(*args)
-        seen.update(invocations=1, milliseconds=loop.now - started_at)
+        result = real_invoke(invoked, event)
+        seen.update({"invocations": 1, "MB milliseconds": invoked.memory * (loop.now - started_at)})
         return result
 
     with stack.installed(config="") as patch:
