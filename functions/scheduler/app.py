@@ -74,7 +74,7 @@ def _moved_on(item: Item, notices: Notices) -> list[Change[Any]]:
     if key.pk.startswith(partition.PREFIX):
         found = unpack(item, Head)
         return [head.put(found.but(schedule=found.schedule and found.schedule.requeued(now)))]
-    if key.sk.startswith(webhook_rows.PREFIX):
+    if webhook_rows.is_key(key):
         return failing.reported(webhook_rows.workspace_of(key), unpack(item, Webhook), notices)
     # Release 0.1 listed each waiting chain here. It moves to its backlog, and leaves the index.
     chain = unpack(item, Chain)

@@ -6,11 +6,13 @@ from itertools import compress
 
 import msgspec
 
+from hookferry.access import credential_rows, kept_answers
 from hookferry.access.actors import Actor
 from hookferry.audit import entries as audit
+from hookferry.events import event_rows
 from hookferry.events.event import Event
 from hookferry.events.payload_store import ObjectName
-from hookferry.platform import blobs, items, table
+from hookferry.platform import blobs, counters, items, table
 from hookferry.platform.items import Item
 from hookferry.platform.records import Key, WorkspaceRef
 from hookferry.platform.threads import side_by_side
@@ -19,11 +21,11 @@ from hookferry.webhooks import roster_revision, webhook_rows
 from hookferry.workspaces import former, workspace_rows
 from hookferry.workspaces.workspace import Workspace
 from hookferry_cli.restoring.backup import Backup
-from hookferry_cli.restoring.plan import RestorePlan, is_webhook, unfinished_key
+from hookferry_cli.restoring.plan import RestorePlan, unfinished_key
 from hookferry_cli.shared.terminal import CommandError
 
 _OPERATOR = Actor("operator", frozenset({"operator"}))
-_NEVER_COPIED = frozenset({"S", "IK", "N", "X"})
+_NEVER_COPIED = (credential_rows.SESSIONS, kept_answers.PREFIX, counters.PREFIX, former.PREFIX)
 """Sessions, which may have been revoked, kept answers, counters and the note of a deletion."""
 
 
@@ -51,16 +53,15 @@ class Copier:
         return self._done
 
     def _generation_of(self, item: Item) -> str | None:
-        """None for a row of no workspace, such as an API key, and for one that is not copied."""
+        """The result fits no workspace if the row is never copied, or is the operator's own."""
         key = Key.of(item)
-        kind, generation, *_ = [*key.pk.split("#"), None]
-        if is_webhook(key):
+        if webhook_rows.is_key(key):
             return webhook_rows.workspace_of(key).generation
-        if kind == "W":
+        if key.pk.startswith(workspace_rows.PREFIX):
             return self._present.get(key)
-        if kind == "T":
-            return str(item["vp"]["S"]).partition("#")[2]
-        return None if kind in _NEVER_COPIED else generation
+        if key.pk.startswith(webhook_rows.TAG_PREFIX):
+            return _generation_in(item["vp"]["S"])
+        return None if key.pk.startswith(_NEVER_COPIED) else _generation_in(key.pk)
 
     def _copy(self, rows: list[Item]) -> None:
         current = table.get_items(map(Key.of, rows))
@@ -68,10 +69,10 @@ class Copier:
         written = side_by_side(lambda item: _put(item, current.get(Key.of(item))), wanted)
         current |= {Key.of(item): item for item, was in zip(wanted, written, strict=True) if was}
         self._done["rows"] += sum(written)
-        webhooks = filter(is_webhook, map(Key.of, compress(wanted, written)))
+        webhooks = filter(webhook_rows.is_key, map(Key.of, compress(wanted, written)))
         for workspace in dict.fromkeys(map(webhook_rows.workspace_of, webhooks)):
             commit(roster_revision.move(workspace))
-        events = [item for key, item in current.items() if key.pk.startswith("E#")]
+        events = [item for key, item in current.items() if key.pk.startswith(event_rows.PREFIX)]
         self._done.update(filter(None, side_by_side(self._copy_payload, events)))
 
     def _is_wanted(self, item: Item, current: Item | None) -> bool:
@@ -83,14 +84,19 @@ class Copier:
         event = items.readable(item, Event)
         if event is None or not event.size_in_bucket:
             return None
-        name = str(ObjectName.of(WorkspaceRef("", Key.of(item).pk.split("#")[1]), event))
+        name = str(ObjectName.of(WorkspaceRef("", _generation_in(Key.of(item).pk)), event))
         if blobs.list_names(name).names:
             return None
         return "payloads" if self._backup.copy_object(name) else "lost"
 
 
+def _generation_in(partition: str) -> str:
+    """Most of a workspace's partitions are named `KIND#generation`, with perhaps more after it."""
+    return partition.partition("#")[2].partition("#")[0]
+
+
 def _is_work(item: Item) -> bool:
-    return "dp" in item and not is_webhook(Key.of(item))
+    return "dp" in item and not webhook_rows.is_key(Key.of(item))
 
 
 def _is_damaged(item: Item) -> bool:

@@ -34,7 +34,7 @@ def make_plan(backup: Backup, named: list[str]) -> RestorePlan:
     """Raises CommandError if a webhook that would come back could not sign."""
     pages = backup.pages(
         FilterExpression="begins_with(pk, :workspace)",
-        ExpressionAttributeValues={":workspace": {"S": workspace_rows.key("").pk}},
+        ExpressionAttributeValues={":workspace": {"S": workspace_rows.PREFIX}},
     )
     rows = [item for page in pages for item in page]
     found = filter(None, (readable(item, Workspace) for item in rows if _is_workspace(item)))
@@ -44,16 +44,12 @@ def make_plan(backup: Backup, named: list[str]) -> RestorePlan:
     )
     for _, workspace in sorted(workspaces.items()):
         _place(plan, workspace, is_named=bool(named))
-    _check_keys(plan, [item for item in rows if is_webhook(Key.of(item))])
+    _check_keys(plan, [item for item in rows if webhook_rows.is_key(Key.of(item))])
     return plan
 
 
 def _is_workspace(item: Item) -> bool:
     return Key.of(item).sk == workspace_rows.key("").sk
-
-
-def is_webhook(key: Key) -> bool:
-    return key.pk.startswith("W#") and key.sk.startswith(webhook_rows.PREFIX)
 
 
 def _place(plan: RestorePlan, workspace: Workspace, *, is_named: bool) -> None:

@@ -6,6 +6,7 @@ from hookferry.platform.items import Place, readable
 from hookferry.platform.records import Key, Record, WorkspaceRef
 from hookferry.platform.unit_of_work import Change
 
+SESSIONS = "S#"
 _KEYS = "K"
 _CONSOLES = "SC"
 
@@ -67,4 +68,4 @@ def delete_consoles() -> list[Change[Record]]:
 
 
 def _sessions(generation: str) -> str:
-    return f"S#{generation}"
+    return SESSIONS + generation

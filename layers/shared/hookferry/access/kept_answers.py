@@ -11,6 +11,7 @@ from hookferry.platform.records import Key, Record, Versioned, WorkspaceRef
 from hookferry.platform.unit_of_work import Change
 from hookferry.platform.vault import Sealed
 
+PREFIX = "IK#"
 KEPT_FOR = 10 * clock.MINUTE
 
 
@@ -49,7 +50,7 @@ def delete_all(workspace: WorkspaceRef) -> None:
 
 
 def _partition(workspace: WorkspaceRef) -> str:
-    return f"IK#{workspace.generation}"
+    return PREFIX + workspace.generation
 
 
 def _owner(row_key: Key) -> bytes:

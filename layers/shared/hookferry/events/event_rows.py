@@ -16,6 +16,8 @@ from hookferry.platform.records import Key, Record, WorkspaceRef
 from hookferry.platform.threads import side_by_side
 from hookferry.platform.unit_of_work import Change, commit, until_no_conflict
 
+PREFIX = "E#"
+
 _INDEX_MAY_LAG = 10 * clock.SECOND
 _INDEX_TRIES = 7
 """With their pauses, one to two seconds."""
@@ -30,7 +32,7 @@ class _NotListedError(Exception):
 
 
 def key(workspace: WorkspaceRef, event_id: str) -> Key:
-    return Key(f"E#{workspace.generation}#{event_id}")
+    return Key(f"{PREFIX}{workspace.generation}#{event_id}")
 
 
 def get(workspace: WorkspaceRef, event_id: str) -> Event | None:
@@ -182,7 +184,7 @@ def _place(workspace: WorkspaceRef, event: Event) -> Place:
 
 
 def _view(workspace: WorkspaceRef) -> str:
-    return f"E#{workspace.generation}"
+    return PREFIX + workspace.generation
 
 
 def _partition(workspace: WorkspaceRef, stamp: str) -> str:

@@ -4,13 +4,14 @@ from hookferry.platform import clock, table
 from hookferry.platform.items import FORMAT_VERSION, seconds
 from hookferry.platform.records import Key, WorkspaceRef
 
+PREFIX = "N#"
 _KEPT_AFTER_USE = clock.HOUR
 
 
 def count(workspace: WorkspaceRef, name: str, amount: int, window: int) -> int:
     """Add to the current window's count, and return it."""
     start = clock.now() // window * window
-    key = Key(f"N#{workspace.generation}#{name}", str(start))
+    key = Key(f"{PREFIX}{workspace.generation}#{name}", str(start))
     return add(key, amount, expires_at=start + window + _KEPT_AFTER_USE)
 
 

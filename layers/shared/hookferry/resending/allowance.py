@@ -1,6 +1,6 @@
 """The limit on a workspace's own replays: one at a time, and three in any 24 hours."""
 
-from hookferry.platform import clock, ids, jobs, table, unit_of_work
+from hookferry.platform import clock, counters, ids, jobs, table, unit_of_work
 from hookferry.platform.errors import Problem
 from hookferry.platform.items import Place
 from hookferry.platform.jobs import Job
@@ -20,7 +20,7 @@ class RecentReplays(Versioned, frozen=True, kw_only=True):
 
 def use_for(job: Job) -> Change[RecentReplays]:
     """The change to commit with a customer's new replay. Raises Problem."""
-    key, now = Key(f"N#{job.workspace.generation}#replays"), clock.now()
+    key, now = Key(f"{counters.PREFIX}{job.workspace.generation}#replays"), clock.now()
     recent = table.get(key, RecentReplays) or RecentReplays()
     latest = jobs.get(job.workspace, recent.job_ids[-1]) if recent.job_ids else None
     if latest and latest.state == "running":

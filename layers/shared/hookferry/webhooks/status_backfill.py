@@ -39,7 +39,7 @@ def step() -> bool:
 def _index_webhooks(workspace_key: Key) -> None:
     for item in table.partition(workspace_key.pk):
         key = Key.of(item)
-        is_unlisted = key.sk.startswith(webhook_rows.PREFIX) and "vp" not in item
+        is_unlisted = webhook_rows.is_key(key) and "vp" not in item
         webhook = readable(item, Webhook) if is_unlisted else None
         if webhook and status_index.view_of(webhook, clock.now()):
             with suppress(ConflictError):  # Whoever changed it has listed it.

@@ -13,10 +13,8 @@ from hookferry.webhooks import roster_revision, status_index
 from hookferry.webhooks.webhook import RESTORE_WINDOW, Webhook
 from hookferry.workspaces import workspace_rows
 
-PREFIX = "H#"
-"""Of a webhook's sort key."""
-
-_TAG = "T#"
+TAG_PREFIX = "T#"
+_SORT_KEY_PREFIX = "H#"
 
 
 class Tag(Versioned, frozen=True, kw_only=True):
@@ -27,7 +25,12 @@ class Tag(Versioned, frozen=True, kw_only=True):
 
 
 def key(workspace: WorkspaceRef, webhook_id: str) -> Key:
-    return Key(workspace_rows.key(workspace.id).pk, f"{PREFIX}{workspace.generation}#{webhook_id}")
+    sort_key = f"{_SORT_KEY_PREFIX}{workspace.generation}#{webhook_id}"
+    return Key(workspace_rows.key(workspace.id).pk, sort_key)
+
+
+def is_key(row_key: Key) -> bool:
+    return row_key.pk.startswith(workspace_rows.PREFIX) and row_key.sk.startswith(_SORT_KEY_PREFIX)
 
 
 def workspace_of(row_key: Key) -> WorkspaceRef:
@@ -91,7 +94,7 @@ def id_prefix_of(tag: Tag) -> str:
 def all_tags(workspace: WorkspaceRef) -> list[int]:
     """Of every webhook that may still have a log."""
     keys = paging.all_keys(paging.Lane(_tags_of(workspace)))
-    return [int(found.pk.removeprefix(_TAG), 16) for found in keys]
+    return [int(found.pk.removeprefix(TAG_PREFIX), 16) for found in keys]
 
 
 def owner_of(attempt_id: str) -> tuple[WorkspaceRef, Webhook] | None:
@@ -153,8 +156,8 @@ def _deleted_key(workspace: WorkspaceRef, webhook_id: str) -> Key:
 
 
 def _tag_key(tag: int) -> Key:
-    return Key(f"{_TAG}{tag:x}")
+    return Key(f"{TAG_PREFIX}{tag:x}")
 
 
 def _tags_of(workspace: WorkspaceRef) -> str:
-    return f"T#{workspace.generation}"
+    return TAG_PREFIX + workspace.generation

@@ -12,6 +12,7 @@ USAGE_KEPT = 400 * clock.DAY
 """After its month's end."""
 ALL_USAGE_GONE_AFTER = USAGE_KEPT + 32 * clock.DAY
 
+PREFIX = "X#"
 LANE = paging.Lane("X")
 
 
@@ -47,8 +48,8 @@ def among(generations: Collection[str]) -> set[str]:
 
 
 def _key(generation: str) -> Key:
-    return Key(f"X#{generation}")
+    return Key(PREFIX + generation)
 
 
 def _key_by_id(workspace_id: str) -> Key:
-    return Key(f"X#id#{workspace_id}")
+    return Key(f"{PREFIX}id#{workspace_id}")

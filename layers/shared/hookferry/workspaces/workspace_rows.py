@@ -6,11 +6,12 @@ from hookferry.platform.records import Key, WorkspaceRef
 from hookferry.platform.unit_of_work import Change
 from hookferry.workspaces.workspace import Workspace
 
+PREFIX = "W#"
 LANE = paging.Lane("W")
 
 
 def key(workspace_id: str) -> Key:
-    return Key(f"W#{workspace_id}")
+    return Key(PREFIX + workspace_id)
 
 
 def get(workspace_id: str) -> Workspace | None:
