@@ -3,18 +3,15 @@
 import queue
 import time
 from contextlib import ExitStack
-from dataclasses import dataclass
 from typing import Any
 
 from hookferry.config import settings
 from hookferry_cli.local.drivers import Processes
-from hookferry_cli.local.listener import Arrival, Listener
-from hookferry_cli.local.serving import serving
-from hookferry_cli.local.stack import LocalStack, local_stack, temporary_config
+from hookferry_cli.local.listener import Arrival
+from hookferry_cli.local.seed.customers import Customer, SampleWebhook
+from hookferry_cli.local.stack import local_stack, temporary_config
 from hookferry_cli.shared.terminal import CommandError
-from hookferry_client import Client
 
-_WORKSPACE = "/v1/workspaces/demo"
 _PATIENCE_SECONDS = 60
 
 
@@ -27,9 +24,10 @@ def run_demo() -> None:
         ExitStack() as receivers,
     ):
         stack.run_triggers()
-        config, demo = settings.config(), _Demo(stack, receivers)
-        print("\n1. A customer creates a webhook in each format, and your backend publishes")
+        config = settings.config()
         names = sorted(config.allowed_profiles, key=lambda name: name != config.default_profile)
+        demo = _Demo(Customer(stack, receivers, "demo", "Demo", len(names)))
+        print("\n1. A customer creates a webhook in each format, and your backend publishes")
         hooks = [demo.create_webhook(name) for name in names]
         for hook in hooks:
             demo.deliver(hook)
@@ -38,42 +36,21 @@ def run_demo() -> None:
     print("\nAll of it worked. `hookferry dev` runs the same stack for you to use.")
 
 
-@dataclass(frozen=True)
-class _DemoWebhook:
-    profile_name: str
-    listener: Listener
-
-    @property
-    def path(self) -> str:
-        return f"{_WORKSPACE}/webhooks/{self.profile_name}"
-
-
 class _Demo:
-    def __init__(self, stack: LocalStack, receivers: ExitStack) -> None:
-        self._receivers = receivers
+    def __init__(self, customer: Customer) -> None:
+        self._customer = customer
         self._arrivals: queue.SimpleQueue[Arrival] = queue.SimpleQueue()
-        self._backend = Client(stack.url, stack.operator_key)
-        self._backend.request("PUT", _WORKSPACE, {"name": "Demo"})
-        owner = {"user_id": "demo", "role": "owner"}
-        session = self._backend.request("POST", f"{_WORKSPACE}/sessions", owner)
-        self._customer = Client(stack.url, session["token"])
 
-    def create_webhook(self, profile_name: str) -> _DemoWebhook:
+    def create_webhook(self, profile: str) -> SampleWebhook:
         """Each takes only the events that name it, so that the steps can be shown one by one."""
-        listener = Listener(settings.config().profile(profile_name), "", self._arrivals.put)
-        body = {
-            "id": profile_name,
-            "url": self._receivers.enter_context(serving(listener)) + "/hooks",
-            "events": ["order.*"],
-            "match": {"context.for": profile_name},
-            "profile": profile_name,
-        }
-        made = self._customer.request("POST", f"{_WORKSPACE}/webhooks", body)
-        listener.key = made["public_key"] or made["secret"]
-        return _DemoWebhook(profile_name, listener)
+        hook = self._customer.webhook(
+            "", "/hooks", ["order.*"], id=profile, profile=profile, match={"context.for": profile}
+        )
+        hook.listener.on_arrival = self._arrivals.put
+        return hook
 
-    def deliver(self, hook: _DemoWebhook) -> None:
-        print(f"\n   In the format {hook.profile_name}:")
+    def deliver(self, hook: SampleWebhook) -> None:
+        print(f"\n   In the format {hook.profile}:")
         delivery = self._publish(hook, {"order_id": 42, "item": "抹茶"})
         arrival = self._next_arrival()
         for name in hook.listener.profile.header_templates:
@@ -81,28 +58,28 @@ class _Demo:
         self._show(arrival)
         self._await_state(delivery, "succeeded")
 
-    def retry(self, hook: _DemoWebhook) -> None:
+    def retry(self, hook: SampleWebhook) -> None:
         wait = hook.listener.profile.retry_waits_seconds[0]
-        print(f"\n2. The {hook.profile_name} receiver is down for one request")
+        print(f"\n2. The {hook.profile} receiver is down for one request")
         delivery = self._fail_once(hook, {"order_id": 43})
         print(f"   An automatic retry follows in about {wait} s.", flush=True)
         self._expect_recovery(delivery, "retry")
 
-    def redeliver(self, hook: _DemoWebhook) -> None:
-        print(f"\n3. So is the {hook.profile_name} receiver")
+    def redeliver(self, hook: SampleWebhook) -> None:
+        print(f"\n3. So is the {hook.profile} receiver")
         delivery = self._fail_once(hook, {"order_id": 44})
         self._await_state(delivery, "failed")
         print(f"   {hook.listener.profile.brand} never retries, so the customer redelivers.")
-        self._customer.request("POST", f"{delivery}/redeliver")
+        self._customer.user.request("POST", f"{delivery}/redeliver")
         self._expect_recovery(delivery, "manual")
 
-    def _publish(self, hook: _DemoWebhook, data: dict[str, Any]) -> str:
+    def _publish(self, hook: SampleWebhook, data: dict[str, Any]) -> str:
         """The path of the delivery."""
-        body = {"type": "order.paid", "data": data, "context": {"for": hook.profile_name}}
-        event = self._backend.request("POST", f"{_WORKSPACE}/events", body)
+        body = {"type": "order.paid", "data": data, "context": {"for": hook.profile}}
+        event = self._customer.operator.request("POST", f"{self._customer.path}/events", body)
         return f"{hook.path}/deliveries/{event['deliveries'][0]['id']}"
 
-    def _fail_once(self, hook: _DemoWebhook, data: dict[str, Any]) -> str:
+    def _fail_once(self, hook: SampleWebhook, data: dict[str, Any]) -> str:
         hook.listener.status = 503
         delivery = self._publish(hook, data)
         self._show(self._next_arrival())
@@ -136,7 +113,7 @@ class _Demo:
     def _await_state(self, delivery: str, state: str) -> dict[str, Any]:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while True:
-            found: dict[str, Any] = self._customer.request("GET", delivery)
+            found: dict[str, Any] = self._customer.user.request("GET", delivery)
             if found["state"] == state:
                 return found
             if time.monotonic() > deadline:

@@ -1,4 +1,4 @@
-"""A sample workspace, whose webhooks have receivers on loopback."""
+"""A workspace of the demo or the sample history, whose webhooks have receivers on loopback."""
 
 import json
 import random
@@ -24,6 +24,7 @@ _SESSION_SECONDS = 7 * 24 * 3600
 @dataclass(frozen=True)
 class SampleWebhook:
     path: str
+    profile: str
     listener: Listener
 
 
@@ -55,7 +56,7 @@ class Customer:
         body = {"url": url, "events": events, "description": description, **fields}
         made = self.user.request("POST", f"{self.path}/webhooks", body)
         listener.key = made["public_key"] or made["secret"]
-        return SampleWebhook(f"{self.path}/webhooks/{made['id']}", listener)
+        return SampleWebhook(f"{self.path}/webhooks/{made['id']}", made["profile"], listener)
 
     def oauth2(self) -> dict[str, Any]:
         """A webhook's `auth`, with its token server running."""
