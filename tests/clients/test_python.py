@@ -89,6 +89,14 @@ def test_a_refusal_keeps_its_key_and_admits_the_earlier_try_even_when_pickled(sc
     assert [call.headers["Idempotency-Key"] for call in calls] == [error.idempotency_key] * 2
 
 
+def test_a_refusal_after_a_throttled_try_is_no_repeat(scripted):
+    client, _ = scripted((429, None), (404, {"code": "not_found", "detail": "No."}))
+    with pytest.raises(RefusedError) as refusal:
+        client.rotate_secret("acme", "first")
+
+    assert not refusal.value.was_repeat
+
+
 def test_the_callers_objects_keep_their_ids_until_the_outcome_is_known(scripted):
     client, calls = scripted(
         results(202, 503, 422), results(202), results(202, 202, 202), results(202), tries=1

@@ -114,15 +114,16 @@ class Transport:
         return Listing(lambda query: self.request("GET", path, query=query), query)
 
     def _retry(self, call: Callable[[], T], *, on: type[Exception]) -> T:
-        """Call again after that error. A refusal on a later try is marked as a repeat."""
-        tried = 0
+        """Call again after that error. A refusal says whether an earlier try may have acted."""
+        tried, was_seen = 0, False
         while True:
             try:
                 return call()
             except RefusedError as error:
-                error.was_repeat |= tried > 0
+                error.was_repeat |= was_seen
                 raise
-            except on:
+            except on as error:
+                was_seen |= not isinstance(error, _ThrottledError)
                 if (tried := tried + 1) >= self._tries:
                     raise
             time.sleep(pause_after(tried, _LONGEST_PAUSE_SECONDS))

@@ -138,18 +138,20 @@ export class Transport {
     );
   }
 
-  /** Calls again after that error. A refusal on a later try is marked as a repeat. */
+  /** Calls again after that error. A refusal says whether an earlier try may have acted. */
   protected async retry<T>(
     call: () => Promise<T>,
     on: new () => Error,
     signal: AbortSignal | undefined,
   ): Promise<T> {
+    let wasSeen = false;
     for (let tries = 1; ; tries++) {
       try {
         return await call();
       } catch (error) {
-        if (error instanceof RefusedError) error.wasRepeat ||= tries > 1;
+        if (error instanceof RefusedError) error.wasRepeat ||= wasSeen;
         if (!(error instanceof on) || tries >= this.#tries) throw error;
+        wasSeen ||= !(error instanceof ThrottledError);
       }
       await pauseAfter(tries, LONGEST_PAUSE_MS, signal);
     }

@@ -69,6 +69,12 @@ describe("the client", { concurrency: true }, () => {
     assert.doesNotMatch(inspect([client, error], { showHidden: true, depth: 9 }), /the-key/);
   });
 
+  it("takes a refusal after a throttled try for no repeat", async (test) => {
+    const problem = { code: "not_found", detail: "No." };
+    const { client } = await serve(test, (_, n) => (n === 1 ? 429 : [404, problem]));
+    await assert.rejects(client.rotateSecret("acme", "first"), { status: 404, wasRepeat: false });
+  });
+
   it("repeats only the failed part of a batch, and keeps ids until the outcome is known", async (test) => {
     const answers = [
       results(202, 503, 422),
