@@ -56,7 +56,7 @@ def give_ids(sources: Sequence[Mapping[str, Any]], copies: list[dict[str, Any]])
 
 
 def keep(made: Iterable[MadeId]) -> None:
-    """The oldest give way, so that a long outage cannot fill the memory."""
+    """For events whose outcome is unknown. The oldest give way, so an outage cannot fill memory."""
     with _lock:
         _kept.extend(made)
         excess = sum(one.size for one in _kept) - _MOST_BYTES

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hookferry_client.models import MessageOut
 
 _FRESH_SECONDS = 30
-"""Then the rest are fetched again, because a signature is good for five minutes only."""
+"""Messages not handled by then are fetched again, as a signature lasts only five minutes."""
 
 _log = logging.getLogger("hookferry_client")
 
@@ -62,7 +62,7 @@ class Poller:
         for message in messages:
             if self._stop.is_set() or monotonic() > stale_at:
                 return
-            message_id = message["id"]
+            message_id = message["id"]  # The handler may change the message.
             if inspect.iscoroutine(result := handler(message)):
                 result.close()
                 raise TypeError("The handler must finish before it returns, so it cannot be async.")

@@ -5,7 +5,7 @@ import type { MessageOut } from "./models.js";
 import { pauseAfter } from "./pausing.js";
 import type { Routes } from "./routes.js";
 
-/** Then the rest are fetched again, because a signature is good for five minutes only. */
+/** Messages not handled by then are fetched again, as a signature lasts only five minutes. */
 const FRESH_MS = 30_000;
 
 export type Handler = (message: MessageOut) => unknown;
@@ -58,7 +58,7 @@ export async function poll(
       const staleAt = performance.now() + FRESH_MS;
       for (const message of messages) {
         if (isStopped() || performance.now() > staleAt) break;
-        const { id } = message;
+        const { id } = message; // The handler may change the message.
         await handler(message);
         finished.push(id);
       }
