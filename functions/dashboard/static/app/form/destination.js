@@ -22,7 +22,10 @@ export function destinationFields(controls, before) {
   const kinds = [...new Set([...OFFERED_KINDS, before.kind, controls.shown.kind])];
   const radios = controls.radios(
     "kind",
-    kinds.map((kind) => [kind, [t(`kind.${kind}`), h("span.hint", t(`kind.${kind}Hint`))]]),
+    kinds.map((kind) => [
+      kind,
+      [t(`destination.${kind}`), h("span.hint", t(`destination.${kind}Hint`))],
+    ]),
     { name: "destination", class: "kinds" },
   );
   const chooser = field(t("destinationKind"), radios, { refusal: t("valueRefused") });

@@ -102,17 +102,17 @@ export const FORM = {
 
   otherDestinations: ["Use something other than a URL", "URL以外の送信先を使う"],
   destinationKind: ["Destination", "送信先の種類"],
-  "kind.http": ["Your server", "サーバー"],
-  "kind.httpHint": ["We send each event to its URL.", "イベントをURLへ送ります。"],
-  "kind.poll": ["Polling", "ポーリング"],
-  "kind.pollHint": [
+  "destination.http": ["Your server", "サーバー"],
+  "destination.httpHint": ["We send each event to its URL.", "イベントをURLへ送ります。"],
+  "destination.pollHint": [
     "Your program fetches events with a token. It needs no public address.",
     "プログラムからトークンで取得します。公開アドレスは不要です。",
   ],
-  "kind.sqs": ["Amazon SQS", "Amazon SQS"],
-  "kind.sqsHint": ["A queue in your AWS account.", "お使いのAWSアカウントのキューへ送ります。"],
-  "kind.eventbridge": ["Amazon EventBridge", "Amazon EventBridge"],
-  "kind.eventbridgeHint": [
+  "destination.sqsHint": [
+    "A queue in your AWS account.",
+    "お使いのAWSアカウントのキューへ送ります。",
+  ],
+  "destination.eventbridgeHint": [
     "An event bus in your AWS account.",
     "お使いのAWSアカウントのイベントバスへ送ります。",
   ],

@@ -40,7 +40,6 @@ export const LOGS = {
   "trigger.retry": ["automatic", "自動"],
   "trigger.manual": ["by hand", "手動"],
   "trigger.test": ["test", "テスト"],
-  destination: ["Destination", "送信先"],
   noResponse: ["No response", "応答なし"],
   "error.dns": [
     "The host name could not be resolved. Check its spelling and its DNS records.",
