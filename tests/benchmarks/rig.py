@@ -8,8 +8,8 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from hookferry.platform.grouping import chunks
 from hookferry.platform.telemetry import logger
-from hookferry.platform.threads import chunks
 from hookferry_cli.local.drivers import InProcess
 from hookferry_cli.local.stack import local_stack, only_local_aws
 from hookferry_cli.local.template import Template

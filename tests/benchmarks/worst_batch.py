@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from hookferry.deliveries.routing import LIGHT_BYTES, LIGHT_ENTRIES, LIGHT_TICKETS
-from hookferry.platform.threads import chunks
+from hookferry.platform.grouping import chunks
 from tests.benchmarks import lone_worker
 from tests.benchmarks.measuring import print_table
 from tests.benchmarks.rig import on_stand_in

@@ -6,7 +6,7 @@ from hookferry.insights import journal
 from hookferry.insights.counts import Counts, start_of
 from hookferry.platform import clock, codec, table
 from hookferry.platform.clock import SECOND
-from hookferry.platform.threads import chunks
+from hookferry.platform.grouping import chunks
 from hookferry.platform.unit_of_work import commit
 from hookferry.webhooks import webhook_rows
 from hookferry.webhooks.roster import get_roster

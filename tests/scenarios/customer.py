@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 
 from hookferry.platform.clock import SECOND
-from hookferry.platform.threads import chunks
+from hookferry.platform.grouping import chunks
 from tests.support.billing import varied_json
 
 _FILLING = varied_json(950, random.Random(1))

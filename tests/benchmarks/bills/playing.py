@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 
 from hookferry.platform.clock import DAY, MINUTE, SECOND
-from hookferry.platform.threads import chunks
+from hookferry.platform.grouping import chunks
 from tests.benchmarks.bills import pollers, traffic
 from tests.benchmarks.bills.meter import Meter
 from tests.benchmarks.bills.traffic import Load, Spread

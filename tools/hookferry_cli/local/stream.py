@@ -6,9 +6,9 @@ from base64 import b64encode
 from typing import Any
 
 from hookferry.platform import clock
+from hookferry.platform.grouping import chunks
 from hookferry.platform.items import Item
 from hookferry.platform.records import Key
-from hookferry.platform.threads import chunks
 from hookferry_cli.local.cloud import Moto
 from hookferry_cli.local.drivers import Driver
 from hookferry_cli.local.template import Function, StreamTrigger

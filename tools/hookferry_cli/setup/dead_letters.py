@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from hookferry.platform import aws, intake_queue
+from hookferry.platform.grouping import chunks
 from hookferry.platform.intake_queue import FIRST_ID, FIRST_SENT, REASON
-from hookferry.platform.threads import chunks, side_by_side
+from hookferry.platform.threads import side_by_side
 
 _MOST_READ = 100
 _PER_CALL = 10

@@ -17,9 +17,9 @@ from hookferry.deliveries.payloads import Payloads
 from hookferry.deliveries.snapshot import FRESH_FOR, Snapshot, webhook_keys
 from hookferry.formats.profiles import MAX_TIMEOUT_SECONDS
 from hookferry.platform import clock, ids
+from hookferry.platform.grouping import grouped
 from hookferry.platform.queues import Ticket
 from hookferry.platform.telemetry import logger
-from hookferry.platform.threads import grouped
 from hookferry.platform.unit_of_work import commit
 from hookferry.webhooks.webhook import Webhook
 from hookferry.webhooks.webhook_secrets import unseal

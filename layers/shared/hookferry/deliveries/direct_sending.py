@@ -14,8 +14,9 @@ from hookferry.deliveries.dispatch import Dispatch
 from hookferry.deliveries.health import Health
 from hookferry.deliveries.outlets import Outlets
 from hookferry.platform import clock
+from hookferry.platform.grouping import grouped
 from hookferry.platform.queues import Ticket
-from hookferry.platform.threads import Background, grouped, side_by_side
+from hookferry.platform.threads import Background, side_by_side
 from hookferry.webhooks.notices import Notices
 
 _LINGER = 50

@@ -7,10 +7,11 @@ from hookferry.deliveries.attempt import Attempt
 from hookferry.deliveries.dispatch import Dispatch
 from hookferry.formats.profiles import Profile
 from hookferry.platform import clock, jobs
+from hookferry.platform.grouping import grouped
 from hookferry.platform.jobs import Job
 from hookferry.platform.records import WorkspaceRef
 from hookferry.platform.telemetry import logger
-from hookferry.platform.threads import grouped, side_by_side
+from hookferry.platform.threads import side_by_side
 from hookferry.platform.unit_of_work import Change, commit, until_no_conflict
 from hookferry.webhooks import webhook_rows
 from hookferry.webhooks.notices import Notices

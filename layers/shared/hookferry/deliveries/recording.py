@@ -13,8 +13,9 @@ from hookferry.events import event_rows
 from hookferry.events.event import Event
 from hookferry.platform import clock, table
 from hookferry.platform.backoff import retry
+from hookferry.platform.grouping import chunks
 from hookferry.platform.telemetry import logger
-from hookferry.platform.threads import chunks, side_by_side
+from hookferry.platform.threads import side_by_side
 from hookferry.platform.unit_of_work import ConflictError, Outbox, commit
 from hookferry.webhooks.notices import Notices
 from hookferry.webhooks.webhook import Webhook

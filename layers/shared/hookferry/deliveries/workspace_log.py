@@ -11,9 +11,10 @@ from hookferry.deliveries.attempt import ON_TIME_WITHIN, Attempt
 from hookferry.deliveries.filters import AttemptFilter
 from hookferry.events import event_rows
 from hookferry.platform import ids, paging, table
+from hookferry.platform.grouping import portions
 from hookferry.platform.items import Item
 from hookferry.platform.records import WorkspaceRef
-from hookferry.platform.threads import portions, side_by_side
+from hookferry.platform.threads import side_by_side
 from hookferry.webhooks import webhook_rows
 from hookferry.webhooks.webhook import Webhook
 

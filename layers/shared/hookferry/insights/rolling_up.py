@@ -6,11 +6,12 @@ from hookferry.insights import counts, gaps, journal, tallies
 from hookferry.insights.journal import Posting
 from hookferry.insights.tallies import Tally
 from hookferry.platform import clock, ids, jobs, table, unit_of_work
+from hookferry.platform.grouping import chunks
 from hookferry.platform.items import UnreadableError
 from hookferry.platform.jobs import Job, Task
 from hookferry.platform.records import WHOLE_STACK
 from hookferry.platform.schedule import LEASE, Schedule
-from hookferry.platform.threads import MAX_THREADS, chunks, side_by_side
+from hookferry.platform.threads import MAX_THREADS, side_by_side
 from hookferry.platform.unit_of_work import Change, commit
 from hookferry.workspaces import former
 

@@ -10,10 +10,11 @@ import msgspec
 from hookferry.platform import aws, clock
 from hookferry.platform.backoff import retry
 from hookferry.platform.environment import environment
+from hookferry.platform.grouping import chunks, grouped
 from hookferry.platform.records import WorkspaceRef
 from hookferry.platform.schedule import MAX_QUEUE_DELAY, Schedule
 from hookferry.platform.telemetry import emit_metrics, logger
-from hookferry.platform.threads import chunks, grouped, side_by_side
+from hookferry.platform.threads import side_by_side
 
 TICKETS_PER_MESSAGE = 25
 PAYLOAD_BYTES_PER_MESSAGE = 1024 * 1024

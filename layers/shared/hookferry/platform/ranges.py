@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from functools import partial
 
 from hookferry.platform import table
+from hookferry.platform.grouping import chunks
 from hookferry.platform.items import Item
 from hookferry.platform.records import Key
-from hookferry.platform.threads import chunks, side_by_side, threads_allowed
+from hookferry.platform.threads import side_by_side, threads_allowed
 
 _FEWEST_KEYS = 3
 """A query for just two keys would take much CPU to save one read unit."""

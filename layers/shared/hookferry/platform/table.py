@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 from hookferry.platform import aws
 from hookferry.platform.backoff import retry
 from hookferry.platform.environment import environment
+from hookferry.platform.grouping import chunks
 from hookferry.platform.items import Item, live, readable
 from hookferry.platform.records import Key, Record
-from hookferry.platform.threads import chunks, side_by_side
+from hookferry.platform.threads import side_by_side
 
 KEYS_PER_READ = 100
 _ITEMS_PER_WRITE = 25

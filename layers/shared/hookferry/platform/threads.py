@@ -1,12 +1,13 @@
-"""Divides AWS calls and requests up, and runs them side by side on a bounded number of threads."""
+"""Runs AWS calls and requests side by side on a bounded number of threads."""
 
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
+
+from hookferry.platform.grouping import chunks as chunks  # local/poller.py imports it here.
 
 MAX_THREADS = 32
 
@@ -97,30 +98,3 @@ def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
 def threads_allowed() -> int:
     """How many calls `side_by_side` would make at once, if this thread called it."""
     return _allowance.threads
-
-
-def grouped(items: Iterable[T], key: Callable[[T], R]) -> defaultdict[R, list[T]]:
-    """Both the groups and the items in each keep the order in which they came."""
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return groups
-
-
-def portions(
-    items: Iterable[T], size: int, weigh: Callable[[T], int] = lambda _: 0, enough: int = 1
-) -> Iterator[list[T]]:
-    """Like `chunks`, but it never reads ahead, and a portion also ends once it weighs `enough`."""
-    portion, weight = [], 0
-    for item in items:
-        portion.append(item)
-        weight += weigh(item)
-        if len(portion) >= size or weight >= enough:
-            yield portion
-            portion, weight = [], 0
-    if portion:
-        yield portion
-
-
-def chunks(items: list[T], size: int) -> list[list[T]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -8,11 +8,12 @@ from hookferry.events import event_rows, listings, payload_store, tag_rows
 from hookferry.events.event import Content, Event, Mail, new_event
 from hookferry.platform import ids, jobs, mail, table
 from hookferry.platform.errors import Problem, unreadable
+from hookferry.platform.grouping import grouped
 from hookferry.platform.items import UnreadableError
 from hookferry.platform.jobs import Task
 from hookferry.platform.records import WorkspaceRef
 from hookferry.platform.telemetry import emit_metrics, logger
-from hookferry.platform.threads import grouped, side_by_side
+from hookferry.platform.threads import side_by_side
 from hookferry.platform.unit_of_work import ConflictError, Outbox, commit, until_no_conflict
 from hookferry.publishing import queueing, strictness
 from hookferry.publishing.queueing import Stored

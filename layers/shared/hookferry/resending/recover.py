@@ -9,9 +9,9 @@ from hookferry.deliveries.backlog import adding, entries
 from hookferry.deliveries.delivery import Chain, State
 from hookferry.deliveries.recording import keep_event_for
 from hookferry.platform import clock, ids
+from hookferry.platform.grouping import chunks
 from hookferry.platform.jobs import Job
 from hookferry.platform.records import WorkspaceRef
-from hookferry.platform.threads import chunks
 from hookferry.platform.unit_of_work import Change
 from hookferry.resending import history
 from hookferry.resending.flow import Flow

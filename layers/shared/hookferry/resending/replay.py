@@ -11,11 +11,11 @@ from hookferry.deliveries.recording import keep_event_for
 from hookferry.events import event_rows, payload_store
 from hookferry.events.event import Event, Target
 from hookferry.platform import clock, ids
+from hookferry.platform.grouping import chunks
 from hookferry.platform.items import UnreadableError
 from hookferry.platform.jobs import Job
 from hookferry.platform.records import WorkspaceRef
 from hookferry.platform.schedule import LEASE
-from hookferry.platform.threads import chunks
 from hookferry.platform.unit_of_work import Change
 from hookferry.resending import history
 from hookferry.resending.flow import Flow

@@ -7,8 +7,8 @@ from hookferry.deliveries import log, log_pages
 from hookferry.deliveries.backlog import entries, lines
 from hookferry.deliveries.delivery import State
 from hookferry.platform import ids
+from hookferry.platform.grouping import chunks
 from hookferry.platform.records import WorkspaceRef
-from hookferry.platform.threads import chunks
 from hookferry.resending import history
 from hookferry.resending.tasks import Recover, Undelivered
 

@@ -9,8 +9,8 @@ from hookferry.audit.entries import Action
 from hookferry.config import settings
 from hookferry.platform import pasted
 from hookferry.platform.errors import Refusals
+from hookferry.platform.grouping import chunks
 from hookferry.platform.records import Record
-from hookferry.platform.threads import chunks
 from hookferry.platform.unit_of_work import Change, commit, until_no_conflict
 from hookferry.webhooks import fitting, roster_revision
 from hookferry.webhooks.auditing import put_audited

@@ -11,7 +11,7 @@ from hookferry.access.credentials import (
 )
 from hookferry.audit import entries as audit
 from hookferry.platform import clock, ids
-from hookferry.platform.threads import chunks
+from hookferry.platform.grouping import chunks
 from hookferry.platform.unit_of_work import commit, until_no_conflict
 from hookferry.workspaces import sessions
 from hookferry.workspaces.lookup import find_workspace

@@ -13,10 +13,10 @@ from hookferry.deliveries.delivery import Chain
 from hookferry.deliveries.snapshot import Snapshot
 from hookferry.formats.profiles import Profile
 from hookferry.platform import clock
+from hookferry.platform.grouping import chunks, portions
 from hookferry.platform.items import UnreadableError
 from hookferry.platform.jobs import Job
 from hookferry.platform.records import WorkspaceRef
-from hookferry.platform.threads import chunks, portions
 from hookferry.platform.unit_of_work import ConflictError, commit, until_no_conflict
 from hookferry.webhooks import webhook_rows
 from hookferry.webhooks.webhook import Webhook

@@ -18,9 +18,9 @@ from hookferry.deliveries.delivery import Chain
 from hookferry.events.event import Event
 from hookferry.events.payload import MAX_DATA_BYTES
 from hookferry.platform import clock, ids, table, unit_of_work
+from hookferry.platform.grouping import chunks
 from hookferry.platform.items import Place, readable, to_item
 from hookferry.platform.records import Key, Record, WorkspaceRef
-from hookferry.platform.threads import chunks
 from hookferry.platform.unit_of_work import Change, ConflictError, commit
 
 BY_HAND, IN_TURN, IN_LINE = "0#", "1#", "2#"

@@ -8,9 +8,9 @@ from hookferry.deliveries.backlog.entries import Entry
 from hookferry.deliveries.delivery import Chain
 from hookferry.deliveries.snapshot import Snapshot
 from hookferry.platform import clock
+from hookferry.platform.grouping import chunks
 from hookferry.platform.items import UnreadableError
 from hookferry.platform.records import WorkspaceRef
-from hookferry.platform.threads import chunks
 from hookferry.platform.unit_of_work import Change, commit, until_no_conflict
 from hookferry.webhooks import webhook_rows
 from hookferry.webhooks.notices import Notices

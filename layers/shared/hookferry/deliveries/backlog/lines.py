@@ -13,8 +13,8 @@ from hookferry.deliveries.backlog import entries, partition
 from hookferry.deliveries.backlog.entries import IN_LINE, Entries, Entry, Row
 from hookferry.deliveries.backlog.partition import END
 from hookferry.platform import clock, counters
+from hookferry.platform.grouping import grouped
 from hookferry.platform.records import Key, WorkspaceRef
-from hookferry.platform.threads import grouped
 
 _COUNT_KEPT_FOR = 4000 * clock.DAY
 """Longer than any event, so that the count cannot start again while a line still stands."""

@@ -16,9 +16,9 @@ from hookferry.deliveries.backlog.preparing import NoRequest, Preparer
 from hookferry.deliveries.dispatch import Dispatch
 from hookferry.deliveries.payloads import Payloads
 from hookferry.platform import clock, ids
+from hookferry.platform.grouping import grouped, portions
 from hookferry.platform.records import Key, WorkspaceRef
 from hookferry.platform.table import BusyError
-from hookferry.platform.threads import grouped, portions
 from hookferry.webhooks.notices import Notices
 from hookferry.webhooks.webhook import Webhook
 
