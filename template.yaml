@@ -338,6 +338,20 @@ Resources:
       MaximumMessageSize: 1048576
       SqsManagedSseEnabled: true
 
+  # SQS's own redrive gives a message a new id and time. Its event could then go out twice, or reach
+  # a newer workspace with the same id. `hookferry doctor --redrive` keeps both.
+  IntakeDeadLetterQueuePolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues: [!Ref IntakeDeadLetterQueue]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Deny
+            Principal: "*"
+            Action: sqs:StartMessageMoveTask
+            Resource: !GetAtt IntakeDeadLetterQueue.Arn
+
   IntakeQueuePolicy:
     Type: AWS::SQS::QueuePolicy
     Properties:

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from moto.iam.access_control import IAMPolicy, PermissionResult
 
 from hookferry_cli.local.template import Template
 from hookferry_cli.shared.project import project_root
@@ -122,3 +123,15 @@ def test_each_alarm_is_in_the_manual_and_none_fires_before_its_metrics_first_val
         if alarm["TreatMissingData"] == "breaching":
             warm_up = alarm["WarmUpConfiguration"]["WarmUpPeriodDurationInMinutes"] * 60
             assert warm_up >= alarm["Period"] * alarm["EvaluationPeriods"]
+
+
+def test_the_intake_queues_dead_letters_refuse_the_redrive_of_sqs_and_not_that_of_doctor():
+    properties = template().source["Resources"]["IntakeDeadLetterQueuePolicy"]["Properties"]
+    assert properties["Queues"] == [{"Ref": "IntakeDeadLetterQueue"}]
+    statements = [one | {"Resource": "*"} for one in properties["PolicyDocument"]["Statement"]]
+    policy = IAMPolicy(json.dumps({"Statement": statements}))
+
+    actions = ["StartMessageMoveTask", "SendMessage", "ReceiveMessage", "DeleteMessage"]
+    verdicts = {action: policy.is_action_permitted(f"sqs:{action}") for action in actions}
+
+    assert [one for one in actions if verdicts[one] is PermissionResult.DENIED] == actions[:1]

@@ -38,7 +38,7 @@ def dead_letter(message: IntakeMessage, reason: str) -> None:
     kept = {FIRST_ID: message.first_id, FIRST_SENT: str(message.first_sent_at)}
     aws.client("sqs").send_message(
         QueueUrl=environment().intake_dead_letter_queue_url,
-        **with_attributes(message.body, {REASON: shown} | kept),
+        **with_attributes(message.body, kept | {REASON: shown}),
     )
 
 
