@@ -1,6 +1,8 @@
 """Rotating the master key and the operator key, with the real command."""
 
 import json
+import subprocess
+import sys
 
 import boto3
 import pytest
@@ -13,6 +15,13 @@ from tests.support import formats
 from tests.support.forking import run_forked
 from tests.support.programs import HOOKFERRY
 from tests.support.world import MINUTE
+
+WITHOUT_WAITING = """
+import sys, time
+from hookferry_cli.__main__ import main
+time.sleep = print
+sys.exit(main())
+"""
 
 
 @pytest.fixture
@@ -54,16 +63,36 @@ def test_webhooks_sign_during_and_after_a_rotation_and_so_does_a_backup(
     assert signs()
 
 
-def test_both_operator_keys_work_until_the_overlap_ends(world, rotate):
-    old = world.operator
+def test_both_operator_keys_work_until_the_overlap_ends(world, acme, rotate):
+    old, session = world.operator, acme.owner
     assert old("GET", "/v1/me")["kind"] == "operator"
 
     new = world.caller(rotate("operator-key", "--overlap-minutes", "10"))
 
     assert new("GET", "/v1/me") == old("GET", "/v1/me")
+    assert session("GET", acme.path)["id"] == "acme"
     world.skip(11 * MINUTE)
+    assert session.refusal("GET", acme.path) == (401, "unauthorized")
     assert old.refusal("GET", "/v1/me") == (401, "unauthorized")
     assert new("GET", "/v1/me")["kind"] == "operator"
+
+
+@pytest.mark.usefixtures("rotate")
+def test_with_no_overlap_the_old_key_and_its_sessions_have_ended_when_the_command_has(world, acme):
+    world.stop_clock()
+    console, backend = world.console(), world.key("sessions")
+    visit = world.caller(console("PUT", f"{acme.path}/visit")["token"])
+    opened = backend("POST", f"{acme.path}/sessions", {"user_id": "user", "role": "admin"})
+    ended = [console, visit, acme.owner, world.operator]
+    arguments = ["rotate", "operator-key", "--overlap-minutes", "0", "--stack", "prod"]
+
+    output = subprocess.check_output([sys.executable, "-c", WITHOUT_WAITING, *arguments], text=True)
+    wait, new_key, *further_waits = output.split()
+    world.skip(sum(map(float, [wait, *further_waits])))
+
+    assert [one.send("GET", "/v1/me").status_code for one in ended] == [401] * 4
+    assert world.caller(new_key)("GET", "/v1/me")["kind"] == "operator"
+    assert world.caller(opened["token"])("GET", acme.path)["id"] == "acme"
 
 
 def test_a_webhooks_encrypted_secret_does_not_open_in_another_row(acme, receiver):

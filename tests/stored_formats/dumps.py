@@ -1,6 +1,7 @@
 """A dump: all that a stack has stored, as JSON. Its keys and tokens open nothing else."""
 
 import base64
+import json
 import time
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import boto3
 
 from hookferry_cli.local.stack import forget_cached_state
 from tests.support.token_server import as_json
-from tests.support.world import MINUTE
+from tests.support.world import DAY, MINUTE
 
 FOLDER = Path(__file__).parent / "recorded"
 QUEUES = ("Deliveries", "Retries", "Jobs")
@@ -23,6 +24,7 @@ def take(world):
     return {
         "made_at": time.time(),
         "master_keys": secret["SecretString"],
+        "operator_key": world.stack.operator_key,
         "items": [
             _repacked(item, lambda p: base64.b64encode(p).decode()) for item in world.table()
         ],
@@ -40,6 +42,12 @@ def restore(world, dump):
     boto3.client("secretsmanager").put_secret_value(
         SecretId="MasterKey", SecretString=dump["master_keys"]
     )
+    if old_key := dump.get("operator_key"):  # The sessions that it opened end with it.
+        until = (dump["made_at"] + DAY) * 1000
+        keys = {"key": world.stack.operator_key, "old_key": old_key, "old_key_until": until}
+        boto3.client("secretsmanager").put_secret_value(
+            SecretId="OperatorKey", SecretString=json.dumps(keys)
+        )
     forget_cached_state()
     table = boto3.client("dynamodb")
     for item in dump["items"]:

@@ -7,7 +7,7 @@ import typer
 
 from hookferry_cli.shared.options import AwsProfile, Region, RequiredStack, group
 from hookferry_cli.shared.stack_address import StackAddress
-from hookferry_cli.shared.terminal import if_cut_short, uninterrupted
+from hookferry_cli.shared.terminal import if_cut_short, tell, uninterrupted
 
 app = typer.Typer()
 commands = group(app, "rotate", "Rotate a stack's own keys, with no outage.")
@@ -30,7 +30,7 @@ def master_key(stack: RequiredStack, region: Region = None, aws_profile: AwsProf
 def operator_key(
     stack: RequiredStack,
     overlap_minutes: Annotated[
-        int, typer.Option(min=0, help="How long the old key goes on working.")
+        int, typer.Option(min=0, help="How long the old key and its sessions go on working.")
     ] = 60,
     region: Region = None,
     aws_profile: AwsProfile = None,
@@ -49,3 +49,11 @@ def operator_key(
             # Until then, a function that has just read the secret would refuse the new key.
             time.sleep(vault.RECHECK_SECONDS)
             print(key, flush=True)
+    if overlap_minutes == 0:
+        tell("Waiting a minute, until no function has a copy of the old key.")
+        with if_cut_short("The old key may work until that minute is over."):
+            time.sleep(vault.CACHE_SECONDS)
+        tell(
+            "The old key and its sessions no longer work. API keys that it made still do: "
+            "check `hookferry key list`."
+        )

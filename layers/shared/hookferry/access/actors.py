@@ -68,6 +68,7 @@ class Actor:
     """Which API key this is. A session names its user instead."""
     poll_token_hash: str | None = None
     """Not checked yet: only its webhook's row can do that, in `webhooks/polling.py`."""
+    operator_key_hash: str | None = None
 
     def require(self, access: Access) -> None:
         if self.poll_token_hash and access is not Access.POLL:
@@ -148,16 +149,17 @@ def _actor(token: str) -> Actor | None:
         return _console_actor(token)
     if token.startswith(POLL_PREFIX):
         return Actor("key", frozenset({"poll_token"}), poll_token_hash=hash_token(token))
-    if vault.is_operator_key(token):
-        return Actor("operator", frozenset({"operator", *get_args(Scope)}))
+    if vault.has_operator_key(token_hash := hash_token(token)):
+        grants = frozenset({"operator", *get_args(Scope)})
+        return Actor("operator", grants, operator_key_hash=token_hash)
     return None
 
 
 def _session_actor(token: str) -> Actor | None:
     session = credential_rows.get_session(locator_of(token, SESSION_PREFIX), hash_token(token))
-    if session is None:
+    if session is None or _has_lost_its_key(session):
         return None
-    if session.console_id and credential_rows.get_console(session.console_id) is None:
+    if session.console_id and _get_console(session.console_id) is None:
         return None
     key_id = ids.parse(session.opened_by or "")
     if key_id and credential_rows.get_key(key_id) is None:  # Whoever stole it may have opened this.
@@ -175,10 +177,20 @@ def _key_actor(token: str) -> Actor | None:
 
 def _console_actor(token: str) -> Actor | None:
     console_id = locator_of(token, CONSOLE_PREFIX)
-    console = credential_rows.get_console(console_id) if console_id else None
+    console = _get_console(console_id) if console_id else None
     if console is None or not hmac.compare_digest(console.token_hash, hash_token(token)):
         return None
     return Actor("console", frozenset({"console"}), console=console)
+
+
+def _get_console(console_id: str) -> ConsoleSession | None:
+    console = credential_rows.get_console(console_id)
+    return None if console is None or _has_lost_its_key(console) else console
+
+
+def _has_lost_its_key(session: Session | ConsoleSession) -> bool:
+    key_hash = session.operator_key_hash
+    return key_hash is not None and not vault.has_operator_key(key_hash)
 
 
 def unauthorized() -> Problem:

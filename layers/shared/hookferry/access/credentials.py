@@ -34,6 +34,8 @@ class Session(Versioned, frozen=True, kw_only=True):
     """The key, as the audit log names it. Revoking an API key ends its sessions."""
     console_id: str | None = None
     """Set if it is a console session's visit, which ends with that."""
+    operator_key_hash: str | None = None
+    """Set if the operator key opened it. It ends when that key stops working."""
 
 
 class ConsoleSession(Versioned, frozen=True, kw_only=True):
@@ -43,6 +45,8 @@ class ConsoleSession(Versioned, frozen=True, kw_only=True):
     expires_at: int
     visited: list[str] = []
     """The generations of the workspaces whose audit logs tell of its visit."""
+    operator_key_hash: str | None = None
+    """As in a `Session`."""
 
 
 def spell_key_id(key_id: str) -> str:

@@ -62,16 +62,18 @@ def _master_keys() -> _Secret:
     return _Secret(environment().master_key_arn)
 
 
-def is_operator_key(token: str) -> bool:
-    return _opens(token, CACHE_SECONDS) or _opens(token, RECHECK_SECONDS)
+def has_operator_key(token_hash: str) -> bool:
+    """Whether an operator key with this SHA-256 works."""
+    return _opens(token_hash, CACHE_SECONDS) or _opens(token_hash, RECHECK_SECONDS)
 
 
-def _opens(token: str, max_age: float) -> bool:
+def _opens(token_hash: str, max_age: float) -> bool:
     stored = _operator_keys().read(max_age)
     keys = [stored["key"]]
     if clock.now() < stored.get("old_key_until", 0):
         keys.append(stored["old_key"])
-    return any(hmac.compare_digest(token.encode(), key.encode()) for key in keys)
+    hashes = (hashlib.sha256(key.encode()).hexdigest() for key in keys)
+    return any(hmac.compare_digest(token_hash, one) for one in hashes)
 
 
 def rotate_operator_key(overlap: int) -> str:

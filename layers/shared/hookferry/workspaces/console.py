@@ -30,6 +30,7 @@ def create(actor: Actor, user_id: str, ttl_seconds: int) -> tuple[ConsoleSession
         token_hash=hash_token(token),
         user_id=user_id,
         expires_at=sessions.expiry_after(ttl_seconds),
+        operator_key_hash=actor.operator_key_hash,
     )
     until = audit.given(expires_at=clock.rfc3339(console.expires_at))
     entry = audit.entry(actor, None, "console.opened", user_id, until)

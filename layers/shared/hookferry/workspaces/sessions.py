@@ -37,6 +37,7 @@ def new(
         role=role,
         opened_by=audit.key_name(actor),
         expires_at=expires_at,
+        operator_key_hash=actor.operator_key_hash,
     )
     return session, token
 
