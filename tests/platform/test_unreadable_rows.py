@@ -95,16 +95,21 @@ def test_a_key_or_session_stops_no_revocation_and_no_purge(world, acme):
     assert left_behind(world) == ["K", "W#acme"]
 
 
-def test_the_operators_workspace_costs_no_receiver_a_repeat(world, acme, receivers):
-    world.customer("~operator")
-    failing = receivers(500)
+def test_the_operators_workspace_costs_no_receiver_a_repeat_and_its_notices_wait(
+    world, acme, receivers
+):
+    failing, operators = receivers(500), receivers()
+    world.customer("~operator").webhook(operators, ["delivery.exhausted"], profile="standard")
     hook = acme.webhook(failing, profile="linkharbor")
-    damage(world, "W#~operator")
+    row = damage(world, "W#~operator")
 
     acme.deliver()
     world.wait(HOUR, step=20 * MINUTE)
 
-    assert (len(failing.arrivals), len(hook.attempts())) == (1, 1)
+    assert (len(failing.arrivals), len(hook.attempts()), operators.arrivals) == (1, 1, [])
+    store(row)
+    world.wait(HOUR)
+    assert [one.json["data"]["webhook"] for one in operators.arrivals] == [hook.id]
 
 
 @pytest.mark.parametrize(

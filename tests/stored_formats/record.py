@@ -7,6 +7,8 @@ import json
 
 from hookferry import __version__
 from hookferry.platform import vault
+from tests.platform.test_background_faults import store
+from tests.platform.test_unreadable_rows import damage
 from tests.stored_formats import dumps
 from tests.stored_formats.backlog_scene import BacklogScene
 from tests.support.formats import PROFILES
@@ -74,6 +76,9 @@ class Scene:
         self.jobs.append(world.operator("POST", replay, {"event_ids": ["sent"]}))
         report = {"delivery_id": self.reported, "message": "止めて", "contact": "r@example.com"}
         world.operator("POST", "/v1/abuse-reports", report)
+        row = damage(world, "W#~operator")  # This notice's job belongs to no workspace.
+        world.operator("POST", "/v1/abuse-reports", report | {"message": "again"})
+        store(row)
         free = world.customer("free", plan="free", notify_email="free@example.com")
         free.publish({"message": "hello"}, "form.submission")
         world.operator("DELETE", f"{acme.path}/events/erased")
