@@ -80,6 +80,25 @@ def test_an_overloaded_receiver_gets_fewer_at_once_and_that_is_remembered(acme, 
     assert crowd.sizes == [1] * 11
 
 
+@pytest.mark.parametrize(("count", "sent_directly"), [(5, 5), (6, 0)])
+def test_a_batch_that_several_workers_share_keeps_to_a_known_window(
+    world, acme, receivers, count, sent_directly
+):
+    receiver = receivers(429)
+    acme.webhook(receiver, profile="linkharbor")
+    acme.deliver()  # That halves the window to 5.
+    receiver.answer = 200
+    receiver.arrivals.clear()
+
+    acme.publish_many(count)
+    for message in world.take_messages("Deliveries"):
+        world.invoke_worker(message)
+
+    assert len(receiver.arrivals) == sent_directly
+    world.drain()
+    assert sorted(request.json["data"]["n"] for request in receiver.arrivals) == list(range(count))
+
+
 @pytest.mark.config(IMPATIENT)
 def test_a_hanging_receiver_moves_out_of_a_healthy_ones_way(world, acme, receivers):
     hanging, healthy = receivers(), receivers()

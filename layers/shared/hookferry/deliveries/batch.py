@@ -26,7 +26,7 @@ class Batch:
         self.failed_messages: set[str] = set()
         # By ticket, so that two copies of a message in one batch give one request.
         self._sources = {
-            ticket: (id_, message.workspace)
+            ticket: (id_, message)
             for id_, message in messages.items()
             for ticket in message.tickets
         }
@@ -35,7 +35,11 @@ class Batch:
         self.rows = Snapshot(key for ticket in self.tickets for key in self._keys(ticket))
 
     def workspace(self, ticket: Ticket) -> WorkspaceRef:
-        return self._sources[ticket][1]
+        return self._sources[ticket][1].workspace
+
+    def queued_together(self, ticket: Ticket) -> int:
+        """How many tickets its call queued for its webhook. Other workers may have the rest."""
+        return self._sources[ticket][1].together.get(ticket.webhook_id, 1)
 
     def webhook(self, ticket: Ticket) -> Webhook | None:
         tag = ids.tag_of(ticket.delivery_id)

@@ -88,7 +88,8 @@ def _must_wait(batch: Batch, capacity: Capacity, webhook: Webhook, tickets: list
     if capacity.is_small and not routing.is_light(webhook):  # It has changed since the publish.
         return True
     head, now = batch.head(tickets[0]), clock.now()
-    if head and (head.is_active(now) or len(tickets) > head.pace.at_url_of(webhook).window):
+    at_once = max(len(tickets), *map(batch.queued_together, tickets))
+    if head and (head.is_active(now) or at_once > head.pace.at_url_of(webhook).window):
         return True
     is_late = any(now - batch.event(ticket).accepted_at > _LATE_AFTER for ticket in tickets)
     return is_late or adding.must_wait(webhook, len(tickets), now)

@@ -45,6 +45,8 @@ class Message(msgspec.Struct, frozen=True, omit_defaults=True):
     job_id: str | None = None
     backlog_tag: int | None = None
     """Asks the worker for a turn at the backlog of the webhook with this tag."""
+    together: dict[str, int] = {}
+    """By webhook id, how many tickets one call queued in all its messages, if more than one."""
 
 
 class Wakeup(NamedTuple):
@@ -58,6 +60,8 @@ class Wakeup(NamedTuple):
     data_size: int = 0
     part: int = 0
     """Tickets of different parts never share a message."""
+    together: int = 1
+    """How many tickets are being queued for its webhook."""
 
     @classmethod
     def when_due(
@@ -122,7 +126,13 @@ def _encode(wakeups: list[Wakeup]) -> str:
     tickets = [wakeup.subject for wakeup in wakeups if isinstance(wakeup.subject, Ticket)]
     job_id = subject if isinstance(subject, str) else None
     backlog_tag = subject if isinstance(subject, int) else None
-    return msgspec.json.encode(Message(1, workspace, tickets, job_id, backlog_tag)).decode()
+    together = {
+        one.subject.webhook_id: one.together
+        for one in wakeups
+        if isinstance(one.subject, Ticket) and one.together > 1
+    }
+    message = Message(1, workspace, tickets, job_id, backlog_tag, together)
+    return msgspec.json.encode(message).decode()
 
 
 def _packed(wakeups: Iterable[Wakeup]) -> Iterator[list[Wakeup]]:

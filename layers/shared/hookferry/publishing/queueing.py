@@ -1,6 +1,6 @@
 """Sets stored events' deliveries on their way: as tickets, or into their webhooks' backlogs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -99,6 +99,7 @@ def _add(webhook: Webhook, group: list[_Outgoing]) -> list[_Outgoing]:
 def _send(webhooks: Mapping[int, Webhook], group: list[_Outgoing]) -> list[_Outgoing]:
     """Returns those that could not be queued."""
     parts = _light_messages(webhooks, group)
+    together = Counter((ids.tag_of(one.target.id), one.is_repeat) for one in group)
     wakeups = [
         Wakeup(
             "light" if one.place in parts else "deliveries",
@@ -108,6 +109,7 @@ def _send(webhooks: Mapping[int, Webhook], group: list[_Outgoing]) -> list[_Outg
             delay_seconds=LEASE // clock.SECOND if one.is_repeat else 0,
             data_size=one.event.data_size,
             part=parts.get(one.place, 0),
+            together=together[ids.tag_of(one.target.id), one.is_repeat],
         )
         for one in group
     ]
