@@ -12,7 +12,9 @@ from hookferry.insights.usage import WorkspaceUsage
 Month = Annotated[str, Shape("^[0-9]{4}-(0[1-9]|1[0-2])$", "bad_month", 7)]
 CountsLost = Annotated[
     bool,
-    Field(description="True if a fault of ours may have lost counts, so that these are too low."),
+    Field(
+        description="True if a fault, a restore or the upgrade from 0.1 may leave these too low."
+    ),
 ]
 
 

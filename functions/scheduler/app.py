@@ -13,7 +13,7 @@ from hookferry.deliveries.backlog import adding, head, partition
 from hookferry.deliveries.backlog.head import Head
 from hookferry.deliveries.delivery import Chain
 from hookferry.events import payload_sweep
-from hookferry.insights import failing
+from hookferry.insights import failing, gaps
 from hookferry.platform import clock, due, ids, jobs
 from hookferry.platform.items import Item, UnreadableError, unpack
 from hookferry.platform.jobs import Job
@@ -36,8 +36,10 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, int]:
     failures: list[Exception] = []
     queued = sum(side_by_side(lambda shard: _sweep(shard, context, failures), range(ids.SHARDS)))
     emit_metrics({"SchedulerQueued": queued})
-    while context.get_remaining_time_in_millis() >= _TIME_FOR_A_PAGE and status_backfill.step():
-        pass
+    while context.get_remaining_time_in_millis() >= _TIME_FOR_A_PAGE:
+        # Release 0.1 counted nothing, so all counts until now are too low.
+        if not status_backfill.step(if_upgraded=partial(gaps.note, gaps.Gap())):
+            break
     if failures:  # Those rows are still due. Raising is for the alarm.
         raise failures[0]
     return {"queued": queued}

@@ -37,8 +37,8 @@ def test_stats_charts_each_hour_and_usage_lists_the_month(world, acme, in_acme, 
     assert "such as 2027-01" in in_acme.error("usage", "--month", "January")
 
 
-def test_stats_says_if_counts_may_be_lost(world, acme, in_acme):
+def test_stats_says_if_counts_may_be_lost(world, cli):
     world.skip(-31 * HOUR)
-    stop_counting(acme, hours=30)
+    stop_counting(world.customer(), hours=30)
 
-    assert "can be too low" in in_acme.run("stats", "--since", "2d").stderr
+    assert "can be too low" in cli.run("stats", "-w", "acme", "--since", "2d").stderr

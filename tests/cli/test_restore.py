@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from datetime import datetime
 
 import boto3
@@ -12,6 +13,7 @@ from hookferry.platform import table
 from hookferry_cli.local.stack import forget_cached_state
 from hookferry_cli.restoring.backup import opened
 from tests.support import formats
+from tests.support.counts import roll_up
 from tests.support.world import MINUTE
 
 AT = "2027-01-01T00:00:00+00:00"
@@ -67,7 +69,8 @@ def test_a_deleted_workspace_comes_back_only_by_name_and_its_retry_is_sent(
     for revoked in (key, acme.owner):
         assert revoked.refusal("GET", acme.path) == (401, "unauthorized")
     assert world.operator.all("/v1/audit")[0]["action"] == "workspace.restored"
-    assert [one["deleted_at"] for one in world.operator.all("/v1/usage")] == [None]
+    (usage,) = world.operator.all("/v1/usage")
+    assert (usage["deleted_at"], usage["counts_lost"]) == (None, True)
 
 
 def test_a_running_workspace_is_mended_and_nothing_that_it_removed_returns(
@@ -95,6 +98,21 @@ def test_a_running_workspace_is_mended_and_nothing_that_it_removed_returns(
     # With no table from an earlier run, it asks for one. It leaves neither behind.
     assert restore("--at", "1h").stdout.startswith("Rows copied: 0.")
     assert boto3.client("dynamodb").list_tables()["TableNames"] == ["Table"]
+
+
+def test_usage_says_that_a_restored_tally_lacks_what_came_after_the_backup(world, acme, restore):
+    acme.publish()
+    roll_up(world)
+    back_up()
+    acme.publish()
+    roll_up(world)
+    (tally,) = [one for one in world.table() if re.fullmatch("U#[^#]+", one["pk"]["S"])]
+    boto3.client("dynamodb").put_item(TableName="Table", Item=tally | {"p": {"B": b"damaged"}})
+
+    assert restore("--at", AT).stdout.startswith("Rows copied: 1.")
+
+    (usage,) = world.operator.all("/v1/usage")
+    assert (usage["events"], usage["counts_lost"]) == (1, True)
 
 
 @pytest.mark.parametrize("status", ["CREATING", "DELETING"])

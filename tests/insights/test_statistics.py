@@ -1,5 +1,6 @@
 """Statistics and usage, through the front door. The simulation holds them against faults."""
 
+import json
 import re
 import time
 from datetime import UTC, datetime, timedelta
@@ -7,7 +8,11 @@ from datetime import UTC, datetime, timedelta
 import boto3
 import pytest
 
+from hookferry_cli.local import stream
+from hookferry_cli.local.drivers import FunctionError
+from tests.platform.test_background_faults import store
 from tests.platform.test_unreadable_rows import damage
+from tests.stored_formats import dumps
 from tests.support.counts import roll_up, stop_counting
 from tests.support.world import DAY, HOUR, MINUTE
 
@@ -27,6 +32,10 @@ def usage(caller, **query):
 
 def lost(world):
     return {one["workspace"]: one["counts_lost"] for one in world.operator.all("/v1/usage")}
+
+
+def stats_are_lost(customer, **query):
+    return customer.world.operator("GET", f"{customer.path}/stats", params=query)["counts_lost"]
 
 
 def moment(seconds_ahead=0):
@@ -197,6 +206,7 @@ def test_an_unreadable_row_of_the_counts_harms_no_other_workspace(world, receive
     damaged.publish()
     world.count()
     damage_counts(lambda pk: pk.startswith("U#journal#"))
+    assert lost(world)["healthy"] is stats_are_lost(healthy) is True
     healthy.webhook(receiver)
     damaged.publish()
     healthy.deliver()
@@ -227,6 +237,70 @@ def test_answers_say_if_counting_stood_for_longer_than_the_stream_keeps(
     stop_counting(acme, hours)
 
     assert lost(world) == {"acme": is_lost}
-    assert world.operator("GET", f"{acme.path}/stats")["counts_lost"] is is_lost
+    assert stats_are_lost(acme) is is_lost
     skip_to_next_month(world)
     assert lost(world) == {"acme": False}
+
+
+def test_answers_say_if_one_shard_stood_for_that_long_while_another_went_on(
+    world, acme, monkeypatch
+):
+    acme.publish()
+    roll_up(world)
+    world.skip(29 * HOUR)
+    with monkeypatch.context() as patch:
+        event_of = stream.event_of
+        patch.setattr(stream, "event_of", lambda *args: event_of(*args) | {"shardId": "other"})
+        acme.publish()
+        roll_up(world)
+    assert lost(world) == {"acme": False}
+
+    acme.publish()
+    world.skip(HOUR)
+    world.count()
+
+    assert lost(world) == {"acme": True}
+
+
+def test_a_batch_that_fails_until_the_stream_drops_it_leaves_word(world, acme, monkeypatch):
+    acme.publish()
+    world.skip(DAY - 5 * MINUTE)
+    monkeypatch.setattr("hookferry.insights.counts.of_event", lambda _: 1 / 0)
+
+    with pytest.raises(FunctionError):
+        world.count()
+
+    assert lost(world) == {"acme": True}
+
+
+def test_statistics_say_that_a_day_is_unreadable_and_what_it_missed_meanwhile(
+    world, acme, receiver
+):
+    def deliver_and_close_the_hour():
+        acme.deliver()
+        roll_up(world)
+        world.skip(HOUR)
+
+    acme.webhook(receiver)
+    deliver_and_close_the_hour()
+    deliver_and_close_the_hour()
+    [day] = [one for one in world.table() if one["sk"]["S"].startswith("day#all#")]
+    store(day | {"v": {"N": "99"}})
+    assert (stats_are_lost(acme, step="day"), stats_are_lost(acme)) == (True, False)
+
+    deliver_and_close_the_hour()
+    store(day)
+
+    assert (stats(acme, step="day"), stats_are_lost(acme, step="day")) == ([(2, 2, 0)], True)
+
+
+def test_what_release_0_1_did_not_count_is_said_to_be_missing(world):
+    dumps.restore(world, json.loads((dumps.FOLDER / "0.1.0.json").read_text("utf-8")))
+    world.stack.run_scheduled()
+    assert lost(world)["acme"] is True
+
+    world.skip(DAY)
+    old, new = world.customer("acme"), world.customer("new")
+
+    assert (stats_are_lost(old), stats_are_lost(new)) == (True, False)
+    assert not stats_are_lost(old, since=moment())

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import trustme
 
+from hookferry.insights import gaps
 from tests.stored_formats.dumps import TOKEN_PATH
 from tests.support.billing import varied_json
 from tests.support.certificates import presenting
@@ -24,6 +25,7 @@ class BacklogScene:
         world.count()
         world.operator("DELETE", "/v1/workspaces/closed")
         world.wait(2 * HOUR, step=20 * MINUTE)  # Until the counts are rolled up into an hour.
+        gaps.note(gaps.Gap())
 
     def add(self, name, event_type, **fields):
         fields = {"id": name, "profile": "standard", **fields}
@@ -51,6 +53,8 @@ class BacklogScene:
         self.add("flooded", "post.deleted", profile="standard-ed25519")
         shop.publish_many(12, "post.deleted")
         shop.publish(LARGE, id="large-queued")
+        self.add("batched", "subscription.created")
+        shop.publish_many(6, "subscription.created")
 
         polled = {"id": "polled", "destination": {"type": "poll"}, "events": ["site.created"]}
         made = shop.owner("POST", f"{shop.path}/webhooks", polled, headers={"Idempotency-Key": "1"})

@@ -327,7 +327,7 @@ class JobOut(TypedDict):
     waiting_for: Literal["receiver", "rate_limit", "retry_after", "down", "paused", "order"] | None
     """The pause or hold that keeps it back."""
     undelivered: int | None
-    """Once a recover has finished, the events in its range that have still not arrived. Of those that wait for a first attempt, it reads only the first 2,000."""
+    """Once a recover has finished, the events in its range that have still not arrived. Of those that wait for a first attempt, it reads only the first 2,000. It leaves out those that no worker ever got, as after a 5xx from publishing."""
     dead: int | None
     """Those of them that have no attempt left."""
     created_at: str
@@ -660,7 +660,7 @@ class StatsPage(TypedDict):
     items: list[PeriodOut]
     next_cursor: NotRequired[str | None]
     counts_lost: bool
-    """True if a fault of ours may have lost counts, so that these are too low."""
+    """True if a fault, a restore or the upgrade from 0.1 may leave these too low."""
 
 
 @final
@@ -702,7 +702,7 @@ class UsageOut(TypedDict):
     attempts: int
     """Sent in the month, whatever their outcome."""
     counts_lost: bool
-    """True if a fault of ours may have lost counts, so that these are too low."""
+    """True if a fault, a restore or the upgrade from 0.1 may leave these too low."""
     deleted_at: str | None
     """If the workspace has been deleted. One made again has an item of its own."""
 

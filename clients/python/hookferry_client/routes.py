@@ -55,7 +55,8 @@ class Routes(Transport):
         self, workspace: str, webhook: str, /, **body: Unpack[models.RecoverIn]
     ) -> models.JobOut:
         """Give every failed, skipped or retrying delivery an attempt now. It starts with one
-        request, and uses no delivery's last attempt before one has succeeded."""
+        request, and uses no delivery's last attempt before one has succeeded. A delivery that
+        is `failed` because no worker ever got it is left to replay."""
         return cast(
             "models.JobOut",
             self._call(

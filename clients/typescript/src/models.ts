@@ -753,7 +753,7 @@ export interface components {
             waiting_for: ("receiver" | "rate_limit" | "retry_after" | "down" | "paused" | "order") | null;
             /**
              * Undelivered
-             * @description Once a recover has finished, the events in its range that have still not arrived. Of those that wait for a first attempt, it reads only the first 2,000.
+             * @description Once a recover has finished, the events in its range that have still not arrived. Of those that wait for a first attempt, it reads only the first 2,000. It leaves out those that no worker ever got, as after a 5xx from publishing.
              */
             undelivered: number | null;
             /**
@@ -1353,7 +1353,7 @@ export interface components {
             next_cursor?: string | null;
             /**
              * Counts Lost
-             * @description True if a fault of ours may have lost counts, so that these are too low.
+             * @description True if a fault, a restore or the upgrade from 0.1 may leave these too low.
              */
             counts_lost: boolean;
         };
@@ -1424,7 +1424,7 @@ export interface components {
             attempts: number;
             /**
              * Counts Lost
-             * @description True if a fault of ours may have lost counts, so that these are too low.
+             * @description True if a fault, a restore or the upgrade from 0.1 may leave these too low.
              */
             counts_lost: boolean;
             /**

@@ -41,7 +41,7 @@ def show_statistics(
     page = remote.client.request("GET", remote.path(workspace, "stats"), query=query)
     periods: list[Row] = page["items"]
     if page["counts_lost"]:
-        tell("A fault may have lost some of these counts, so they can be too low.")
+        tell("Some counts of this time may be missing, so these can be too low.")
     if out.as_json or not periods:
         out.rows(periods, _COLUMNS)
         return

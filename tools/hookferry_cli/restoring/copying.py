@@ -20,6 +20,7 @@ from hookferry.platform.unit_of_work import ConflictError, commit
 from hookferry.webhooks import roster_revision, webhook_rows
 from hookferry.workspaces import former, workspace_rows
 from hookferry.workspaces.workspace import Workspace
+from hookferry_cli.restoring import lost_counts
 from hookferry_cli.restoring.backup import Backup
 from hookferry_cli.restoring.plan import RestorePlan, unfinished_key
 from hookferry_cli.shared.terminal import CommandError
@@ -42,10 +43,13 @@ class Copier:
         markers = [unfinished_key(workspace) for workspace in self._plan.returning]
         table.put_items(key.attributes() for key in markers)
         work: list[Item] = []
+        of_counts: list[Item] = []
         for page in self._backup.pages():
             rows = [item for item in page if self._generation_of(item) in self._generations]
+            of_counts += filter(lost_counts.bears_on_gaps, page)
             work += filter(_is_work, rows)
             self._copy([item for item in rows if not _is_work(item)])
+        lost_counts.note_for_returning(self._plan.returning, of_counts)
         side_by_side(_bring_back, self._plan.returning)
         # Only now, because the functions drop the work of a workspace that does not exist.
         self._copy(work)
@@ -66,6 +70,9 @@ class Copier:
     def _copy(self, rows: list[Item]) -> None:
         current = table.get_items(map(Key.of, rows))
         wanted = [item for item in rows if self._is_wanted(item, current.get(Key.of(item)))]
+        for item in wanted:
+            if Key.of(item) in current:
+                lost_counts.note_for_mended(item)
         written = side_by_side(lambda item: _put(item, current.get(Key.of(item))), wanted)
         current |= {Key.of(item): item for item, was in zip(wanted, written, strict=True) if was}
         self._done["rows"] += sum(written)

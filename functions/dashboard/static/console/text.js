@@ -59,10 +59,7 @@ export const t = translator(SHARED, {
   "waitingFor.order": ["an earlier event goes first", "先のイベントの完了待ち"],
 
   usage: ["Usage", "利用量"],
-  countsLost: [
-    "A fault may have lost some of its counts.",
-    "障害により、集計の一部が失われた可能性があります。",
-  ],
+  countsLost: ["Some of its counts may be missing.", "集計の一部が欠けている可能性があります。"],
   usageNote: [
     "Newest workspace first. Counts can be two minutes behind.",
     "新しいワークスペースから順に表示します。集計は2分ほど遅れることがあります。",

@@ -26,6 +26,7 @@ class Bookmark(Versioned, frozen=True, kw_only=True):
 
     sequence: str = "0"
     """As text, because it can have 40 digits."""
+    written_at: int | None = None
 
 
 @until_no_conflict
@@ -37,9 +38,10 @@ def count(shard_id: str, writes: list[Write]) -> None:
     except UnreadableError:  # It has raised its alarm, and must not hold up the shard.
         bookmark, put = Bookmark(), unit_of_work.put_over_unreadable
     fresh = [write for write in writes if write.sequence > int(bookmark.sequence)]
+    if fresh:  # First, because a batch that keeps failing is tried until the stream drops it.
+        gaps.note_if_stream_has_dropped_any(fresh[0].at, bookmark.written_at)
     if found := _by_workspace(fresh):
-        gaps.note_if_stream_has_dropped_any(fresh[0].at)
-        moved = bookmark.but(sequence=str(writes[-1].sequence))
+        moved = bookmark.but(sequence=str(writes[-1].sequence), written_at=writes[-1].at)
         commit(
             journal.put(found),
             put(moved, Place(key, expires_at=clock.now() + _BOOKMARK_KEPT)),

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import msgspec
 
 from hookferry.insights.counts import Counts
-from hookferry.platform import codec, ids, paging, table, unit_of_work
+from hookferry.insights.gaps import Gap
+from hookferry.platform import clock, codec, ids, paging, table, unit_of_work
 from hookferry.platform.items import Item, Place, readable
 from hookferry.platform.records import Key, Record
 from hookferry.platform.threads import side_by_side
@@ -47,7 +48,7 @@ class Part(NamedTuple):
     keys: list[Key]
     postings: dict[str, list[Posting]]
     """By the workspace's generation."""
-    unreadable_at: list[int]
+    unreadable: list[Gap]
 
 
 def put(counts: dict[str, Counts]) -> Change[Record]:
@@ -61,17 +62,23 @@ def oldest_at() -> int | None:
     return next((ids.time_of(id_) for id_, _ in rows), None)
 
 
-def postings_of(generations: Collection[str]) -> dict[str, list[Posting]]:
-    """Read this before any tally. What leaves the journal meanwhile is then in the tally."""
+def postings_of(generations: Collection[str]) -> tuple[dict[str, list[Posting]], list[Gap]]:
+    """Also the times of what is unreadable.
+
+    Read this before any tally or gap. What leaves the journal meanwhile is then in those.
+    """
     found: dict[str, list[Posting]] = {generation: [] for generation in generations}
+    unreadable: list[Gap] = []
 
     def read(lane: paging.Lane) -> None:
         for item in table.partition(lane.partition):
-            for generation, counts in _counts_of(found.keys(), item).items():
-                found[generation].append(Posting(ids.time_of(Key.of(item).sk), counts))
+            at, theirs = ids.time_of(Key.of(item).sk), _counts_of(found.keys(), item)
+            unreadable.extend([_gap_of_row(at)] if theirs is None else [])
+            for generation, counts in (theirs or {}).items():
+                found[generation].append(Posting(at, counts))
 
     side_by_side(read, _LANES)
-    return found
+    return found, unreadable
 
 
 def oldest_part(until: int) -> Part:
@@ -84,7 +91,7 @@ def oldest_part(until: int) -> Part:
         if size >= _MOST_COUNTS_IN_A_PART and at > last_at:
             return part._replace(until=at)
         part.keys.append(key)
-        part.unreadable_at.extend([] if counts else [at])
+        part.unreadable.extend([] if counts else [_gap_of_row(at)])
         for generation, posted in counts.items():
             part.postings[generation].append(Posting(at, posted))
             size += len(posted.events) + len(posted.attempts)
@@ -92,17 +99,23 @@ def oldest_part(until: int) -> Part:
     return part
 
 
-def _counts_of(generations: Set[str], item: Item) -> dict[str, Counts]:
+def _gap_of_row(at: int) -> Gap:
+    """The stream may have held its writes for a day."""
+    return Gap(since=at - clock.DAY, until=at + 1)
+
+
+def _counts_of(generations: Set[str], item: Item) -> dict[str, Counts] | None:
     """Only theirs are decoded, as nearly all of a row is other workspaces'."""
-    row = readable(item, _Undecoded)
-    packed = row.counts if row else {}
+    if (row := readable(item, _Undecoded)) is None:
+        return None
+    packed = row.counts
     try:
         return {
             one: codec.decode(bytes(packed[one]), Counts) for one in generations & packed.keys()
         }
     except msgspec.DecodeError:
         readable(item, JournalRow)  # This raises the alarm.
-        return {}
+        return None
 
 
 def _rows(until: int) -> Iterator[tuple[Key, int, dict[str, Counts]]]:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from hookferry.insights import counts, gaps, journal, tallies
+from hookferry.insights.gaps import Gap
 from hookferry.insights.journal import Posting
 from hookferry.insights.tallies import Tally
 from hookferry.platform import clock, ids, jobs, table, unit_of_work
@@ -60,8 +61,8 @@ def step(job: Job, task: RollUp) -> Job | None:
         _roll_up({generation: found.postings[generation] for generation in generations}, until)
         if clock.now() - started_at > _TIME_FOR_A_STEP:
             return job.next_step(task.but(until=until, cursor=generations[-1]), clock.now())
-    for at in found.unreadable_at:
-        gaps.note(at - clock.DAY, at)
+    for gap in found.unreadable:
+        gaps.note(gap)
     gaps.note_round(until)
     table.delete_items(found.keys)
     return job.next_step(task, clock.now())
@@ -75,8 +76,7 @@ def _roll_up(postings: dict[str, list[Posting]], until: int) -> None:
     stored = tallies.get_readable(postings)
     for generation in postings.keys() - stored.keys():
         lost = counts.total(posting.counts for posting in postings[generation])
-        if hours := [*lost.events, *(count.hour for count in lost.attempts)]:
-            gaps.note(min(hours), max(hours), generation)
+        _note_lost(generation, [*lost.events, *(count.hour for count in lost.attempts)])
     behind = [generation for generation, tally in stored.items() if tally.through < until]
     deleted = former.among(behind)
 
@@ -91,6 +91,12 @@ def _roll_up(postings: dict[str, list[Posting]], until: int) -> None:
         commit(tallies.put(generation, tally))
 
     side_by_side(advance, behind)
+
+
+def _note_lost(generation: str, hours: list[int]) -> None:
+    """For counts whose row is unreadable. It will lack them also once it is mended."""
+    if hours:
+        gaps.note(Gap(since=min(hours), until=max(hours) + 1, generation=generation))
 
 
 def _is_time_for_periods(before: Tally, after: Tally) -> bool:
@@ -108,5 +114,7 @@ def _add_to_periods(generation: str, postings: list[Posting], until: int) -> Non
     items = table.get_items(place.key for place in posted)
     for place in posted:
         period = tallies.period_in(items.get(place.key))
-        if period and period.through < until:
+        if period is None:
+            _note_lost(generation, [count.hour for _, count in posted[place]])
+        elif period.through < until:
             commit(unit_of_work.put(period.plus(posted[place]).but(through=until), place))

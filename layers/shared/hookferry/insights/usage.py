@@ -6,7 +6,7 @@ from hookferry.access.actors import Actor
 from hookferry.insights import counts, gaps, journal, tallies
 from hookferry.insights.counts import Usage
 from hookferry.insights.tallies import Tally
-from hookferry.platform import paging
+from hookferry.platform import ids, paging
 from hookferry.platform.errors import invalid
 from hookferry.platform.items import Item
 from hookferry.platform.records import WorkspaceRef
@@ -25,6 +25,7 @@ class WorkspaceUsage(NamedTuple):
 
 class _Listed(NamedTuple):
     ref: WorkspaceRef
+    stamp: str
     deleted_at: int | None = None
 
 
@@ -34,11 +35,12 @@ def page_usage(actor: Actor, month: str, window: paging.Window) -> paging.Page[W
         raise invalid("month", "month_not_kept", oldest=oldest)
     page = _page_workspaces(actor, window)
     reached = {one.ref.generation: one for one in page.items if actor.reaches(one.ref.id)}
-    postings = journal.postings_of(reached)
+    postings, unreadable = journal.postings_of(reached)
     readable, found = tallies.get_readable(reached), []
-    known_gaps, span = gaps.read(), counts.span_of(month)
-    for generation, (workspace, deleted_at) in reached.items():
+    known_gaps, (since, until) = unreadable + gaps.read(), counts.span_of(month)
+    for generation, (workspace, stamp, deleted_at) in reached.items():
         usage = readable.get(generation, Tally()).plus(postings[generation]).months.get(month)
+        span = max(since, ids.time_of(stamp)), until
         is_lost = generation not in readable or any(
             gap.touches(generation, *span) for gap in known_gaps
         )
@@ -49,7 +51,7 @@ def page_usage(actor: Actor, month: str, window: paging.Window) -> paging.Page[W
 
 def _page_workspaces(actor: Actor, window: paging.Window) -> paging.Page[_Listed]:
     if own := own_workspace(actor):
-        return paging.Page([_Listed(own.ref)], None)
+        return paging.Page([_Listed(own.ref, own.stamp)], None)
     return paging.page([workspace_rows.LANE, former.LANE], window, _load)
 
 
@@ -59,6 +61,6 @@ def _load(entries: dict[str, Item]) -> dict[str, _Listed]:
     of_present = {at: one for at, one in entries.items() if at not in of_former}
     deleted = paging.records(FormerWorkspace)(of_former).items()
     present = paging.records(Workspace)(of_present).items()
-    found = {at: _Listed(one.ref, one.deleted_at) for at, one in deleted}
-    found |= {at: _Listed(one.ref) for at, one in present if one.stamp == at}
+    found = {at: _Listed(one.ref, at, one.deleted_at) for at, one in deleted}
+    found |= {at: _Listed(one.ref, at) for at, one in present if one.stamp == at}
     return {at: found[at] for at in entries if at in found}

@@ -28,8 +28,8 @@ export const CHART = {
     "この期間に集計された試行はありません。集計は最大2分遅れます。",
   ],
   chartLost: [
-    "A fault may have lost some counts, so these can be too low.",
-    "障害により集計の一部が失われ、実際より少ない可能性があります。",
+    "Some counts may be missing, so these can be too low.",
+    "集計の一部が欠けていて、実際より少ない可能性があります。",
   ],
   "chartNote.hour": [
     "Attempts by the hour, up to two minutes late.",
