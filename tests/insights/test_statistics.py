@@ -169,16 +169,17 @@ def test_rows_that_are_copied_back_from_a_backup_are_not_counted_again(world, ac
 
 
 @pytest.mark.config("retention_days = 1")
-def test_an_event_counts_if_it_takes_an_unreadable_ones_id_and_a_tombstone_does_not(world, acme):
-    for id_ in ("expired", "erased"):
+def test_of_what_is_written_over_an_unreadable_event_only_a_new_event_counts(world, acme):
+    for id_ in ("expired", "erased", "mended"):
         acme.publish(id=id_)
-        damage(world, f"#{id_}")
+        row = damage(world, f"#{id_}")
+    store(row)
     world.operator("DELETE", f"{acme.path}/events/erased")
     world.skip(2 * DAY)
     acme.publish(id="expired")
     world.count()
 
-    assert usage(world.operator) == [("acme", 3, 0, False)]
+    assert usage(world.operator) == [("acme", 4, 0, False)]
 
 
 def test_a_bad_query_is_refused_by_its_field(world, acme):

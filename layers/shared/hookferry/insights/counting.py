@@ -68,8 +68,8 @@ def _of_event(write: Write) -> list[Counts]:
         return []
     try:
         is_known = write.before and unpack(write.before, Event).stamp == event.stamp
-    except UnreadableError:
-        is_known = event.erased  # Otherwise the unreadable row had expired.
+    except UnreadableError:  # A new event would expire later than the row that it replaces.
+        is_known = event.erased or (write.before or {}).get("ttl") == write.after.get("ttl")
     return [] if is_known else [counts.of_event(event)]
 
 
