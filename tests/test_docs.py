@@ -144,13 +144,19 @@ def test_the_readme_leads_through_an_outage_to_its_catch_up(terminal, read, lang
     # `wait` stands for the moment that a reader takes.
     outage = outage.replace("kill %1", "kill %1; wait")
     terminal.run(f"{listen.replace('SECRET', secret)}\n{outage}")
-    eventually(lambda: terminal.run(list_deliveries).count("retrying") >= 3)
+    operator = Caller(*map(terminal.environment.get, ("HOOKFERRY_URL", "HOOKFERRY_KEY")))
+
+    def count(state):
+        return len(operator.all("/v1/workspaces/dev/webhooks/first/deliveries", state=state))
+
+    eventually(lambda: count("retrying") >= 3, every=0.5)
     *prepare, start = own_receiver.replace("=SECRET", f"={secret}").splitlines()
     terminal.directory = terminal.run("\n".join([*prepare, "pwd"])).strip()
     with terminal.in_background(f"env {start.removesuffix('&')}"):
-        eventually(lambda: terminal.run(list_deliveries).count("succeeded") == 6)
+        eventually(lambda: count("succeeded") == 6, every=0.5)
+        assert terminal.run(list_deliveries).count("succeeded") == 6
         terminal.run(f"{language} {publisher}")
-        eventually(lambda: terminal.run(list_deliveries).count("succeeded") == 7)
+        eventually(lambda: count("succeeded") == 7, every=0.5)
 
 
 def test_the_integration_pages_samples_run_with_the_key_that_it_makes(terminal, read):

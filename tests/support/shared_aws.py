@@ -29,7 +29,7 @@ def shared_aws():
     def kept_client(service, **options):
         made = make_client(service, **options)
         if service in ("dynamodb", "sqs"):
-            made.meta.events.register("before-call", partial(_answer_unsigned, moto))
+            made.meta.events.register("before-call", partial(_answer_unsigned, moto, made))
         else:
             made.meta.events.register("before-send", partial(_answer, moto))
         return made
@@ -48,13 +48,19 @@ def shared_aws():
         yield moto, endpoint
 
 
-def _answer_unsigned(moto, model, params, **_):
+def _answer_unsigned(moto, client, model, params, **_):
     """botocore still writes the request and parses the answer, and moto does the reverse."""
     target, url = params["headers"]["X-Amz-Target"], params["url"]
     status, headers, body = moto.answer(target, params["body"], url)
     response, parser = AWSResponse(url, status, headers, None), create_parser("json")
-    answer = {"status_code": status, "headers": response.headers, "body": body}
-    parsed = parser.parse(answer, model.output_shape)
+    answer, read_by_hooks = {"status_code": status, "headers": response.headers, "body": body}, {}
+    client.meta.events.emit(
+        f"before-parse.{model.service_model.service_name}.{model.name}",
+        operation_model=model,
+        response_dict=answer,
+        customized_response_dict=read_by_hooks,
+    )
+    parsed = parser.parse(answer, model.output_shape) | read_by_hooks
     if status >= 300:
         error = parsed["Error"]
         shape = model.service_model.shape_for_error_code(error.get("QueryErrorCode", error["Code"]))

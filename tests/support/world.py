@@ -256,12 +256,12 @@ class World:
         return bodies
 
 
-def eventually(check, patience=60):
+def eventually(check, patience=60, every=0.05):
     """Wait for something that happens in the background, and return it."""
     deadline = time.monotonic() + patience
     while not (found := check()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        time.sleep(every)
     return found
 
 

@@ -17,6 +17,7 @@ from moto.dynamodb.models import dynamodb_backends
 from moto.dynamodb.models.utilities import dynamo_to_dict
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.ses.models import ses_backends
+from moto.sqs.models import sqs_backends
 from werkzeug import Request, Response
 
 from hookferry.platform import clock
@@ -78,6 +79,12 @@ class Moto:
         if ".SendMessage" in target:
             with self.message_sent:
                 self.message_sent.notify_all()
+
+    def has_messages(self, queue: str) -> bool:
+        """Whether any is visible. Most polls would find none, and this costs far less than one."""
+        with self._lock:
+            found = sqs_backends[DEFAULT_ACCOUNT_ID][REGION].queues.get(queue)
+            return bool(found and found.messages)
 
     def sent_mail(self) -> list[SentMail]:
         with self._lock:

@@ -1,6 +1,7 @@
 """Spares moto the work that it would repeat on each request. No answer changes."""
 
 import copy
+import json
 from collections import defaultdict
 from functools import cache, lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ from moto.core.serialize import BaseJSONSerializer
 from moto.core.utils import camelcase_to_underscores, get_service_model, method_names_from_class
 from moto.dynamodb.comparisons import ConditionExpressionParser
 from moto.dynamodb.models.table import Table
+from moto.dynamodb.models.utilities import dynamo_json_dump
 from moto.dynamodb.responses import DynamoHandler
 from moto.sqs.responses import SQSResponse
 
@@ -25,7 +27,7 @@ _list_modules = backends.list_of_moto_modules
 _list_regions = AccountSpecificBackend._generate_regions
 _next_token = lru_cache(4096)(ConditionExpressionParser(None, None, None)._lex_one_node)
 _query = Table.query
-_serialize_structure = BaseJSONSerializer._serialize_type_structure
+_serialize_map = BaseJSONSerializer._serialize_type_map
 _regions: dict[str, list[str]] = {}
 
 
@@ -36,7 +38,7 @@ def apply() -> None:
         (responses, "camelcase_to_underscores", cache(camelcase_to_underscores)),
         (BaseModel, "__new__", staticmethod(_untracked)),
         (AccountSpecificBackend, "_generate_regions", _regions_of),
-        (BaseJSONSerializer, "_serialize_type_structure", _serialize_present_members),
+        (BaseJSONSerializer, "_serialize_type_map", _serialize_item),
         (ConditionExpressionParser, "_lex_one_node", staticmethod(_next_token)),
         (Table, "__deepcopy__", _snapshot),
         (Table, "query", _query_partition),
@@ -81,16 +83,12 @@ def _regions_of(account: AccountSpecificBackend[Any], service: str) -> list[str]
     return _regions[service]
 
 
-def _serialize_present_members(
-    serializer: Any, into: Any, value: Any, shape: Any, key: str
-) -> None:
+def _serialize_item(serializer: Any, into: Any, value: Any, shape: Any, key: str) -> None:
     """An attribute's value has one of ten members. moto looks for each under a dozen aliases."""
-    if shape.name != "AttributeValue" or not isinstance(value, dict):
-        _serialize_structure(serializer, into, value, shape, key)
-        return
-    into[key] = {}
-    for name, member in value.items():
-        serializer._serialize(into[key], member, shape.members[name], name)
+    if shape.value.name == "AttributeValue":
+        into[key] = json.loads(dynamo_json_dump(value))
+    else:
+        _serialize_map(serializer, into, value, shape, key)
 
 
 def _snapshot(table: Table, _memo: object) -> Table:

@@ -4,7 +4,8 @@ from typing import Any
 
 import boto3
 
-from hookferry.platform.threads import chunks
+from hookferry.platform.grouping import chunks
+from hookferry_cli.local.cloud import Moto
 from hookferry_cli.local.drivers import Driver, FunctionError
 from hookferry_cli.local.template import Function, QueueTrigger, Template
 
@@ -14,9 +15,15 @@ _BATCH_BYTES = 6 * 1024 * 1024
 
 class QueuePoller:
     def __init__(
-        self, template: Template, function: Function, trigger: QueueTrigger, driver: Driver
+        self,
+        moto: Moto,
+        template: Template,
+        function: Function,
+        trigger: QueueTrigger,
+        driver: Driver,
     ) -> None:
         self.trigger = trigger
+        self._moto = moto
         self._function = function
         self._driver = driver
         self._url = template.values[trigger.queue]
@@ -31,6 +38,8 @@ class QueuePoller:
         return bool(messages)
 
     def receive(self) -> list[dict[str, Any]]:
+        if not self._moto.has_messages(self.trigger.queue):
+            return []
         messages: list[dict[str, Any]] = []
         while room := min(self.trigger.batch_size - len(messages), _MESSAGES_PER_CALL):
             answer = self._sqs.receive_message(

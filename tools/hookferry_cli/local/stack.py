@@ -50,7 +50,7 @@ class LocalStack:
         )
         self.operator_key: str = json.loads(secret["SecretString"])["key"]
         self.pollers = {
-            trigger.queue: QueuePoller(template, function, trigger, driver)
+            trigger.queue: QueuePoller(moto, template, function, trigger, driver)
             for function in template.functions.values()
             for trigger in function.queues
         }

@@ -7,8 +7,6 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from hookferry.platform.grouping import chunks as chunks  # local/poller.py imports it here.
-
 MAX_THREADS = 32
 
 _BACKGROUND_THREADS = 300
