@@ -14,6 +14,8 @@ _ONLY_LOOPBACK = [
     "--no-first-run",
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+# A page lives for a second or two, so emulating a GPU and optimising its scripts never pay.
+_LESS_CPU = ["--disable-gpu", "--disable-software-rasterizer", "--js-flags=--no-opt --no-maglev"]
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -22,7 +24,7 @@ expect.set_options(timeout=PATIENCE_MS)
 def browser():
     path = need("chromium-headless-shell")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=_ONLY_LOOPBACK)
+        yield playwright.chromium.launch(executable_path=path, args=_ONLY_LOOPBACK + _LESS_CPU)
 
 
 @pytest.fixture
