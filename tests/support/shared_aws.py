@@ -29,6 +29,7 @@ def shared_aws():
     def kept_client(service, **options):
         made = make_client(service, **options)
         if service in ("dynamodb", "sqs"):
+            made._ruleset_resolver = None  # Each call would work out the same endpoint again.
             made.meta.events.register("before-call", partial(_answer_unsigned, moto, made))
         else:
             made.meta.events.register("before-send", partial(_answer, moto))

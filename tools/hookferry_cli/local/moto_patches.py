@@ -17,7 +17,9 @@ from moto.core.utils import camelcase_to_underscores, get_service_model, method_
 from moto.dynamodb.comparisons import ConditionExpressionParser
 from moto.dynamodb.models.table import Table
 from moto.dynamodb.models.utilities import dynamo_json_dump
+from moto.dynamodb.parsing.reserved_keywords import ReservedKeywords
 from moto.dynamodb.responses import DynamoHandler
+from moto.sqs import models as sqs_models
 from moto.sqs.responses import SQSResponse
 
 HANDLERS = {"DynamoDB_20120810": DynamoHandler, "AmazonSQS": SQSResponse}
@@ -36,6 +38,8 @@ def apply() -> None:
         (backends, "list_of_moto_modules", cache(lambda: set(_list_modules()))),
         (responses, "method_names_from_class", cache(method_names_from_class)),
         (responses, "camelcase_to_underscores", cache(camelcase_to_underscores)),
+        (sqs_models, "camelcase_to_underscores", cache(camelcase_to_underscores)),
+        (ReservedKeywords, "KEYWORDS", frozenset(ReservedKeywords.get_reserved_keywords())),
         (BaseModel, "__new__", staticmethod(_untracked)),
         (AccountSpecificBackend, "_generate_regions", _regions_of),
         (BaseJSONSerializer, "_serialize_type_map", _serialize_item),

@@ -36,6 +36,8 @@ def main(code_dir: str, handler: str) -> None:
     # What the function prints is its log, so it joins standard error.
     results = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
+    # The command has awscrt and the layer does not. botocore would load it, and sign with it.
+    sys.modules["awscrt"] = None  # type: ignore[assignment]
     for line in sys.stdin:
         invocation = json.loads(line)
         try:
