@@ -55,8 +55,8 @@ def pytest_configure(config):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, because tests also wait: for timeouts, retries and the browser."""
-    return os.cpu_count() + 1
+    """More than the cores, because tests also wait: for timeouts, retries and the browser."""
+    return os.cpu_count() + 2
 
 
 def pytest_collection_modifyitems(items):

@@ -4,7 +4,7 @@ import boto3
 import pytest
 from botocore.exceptions import ClientError
 
-from hookferry.platform import table
+from hookferry.platform import aws, table, table_json
 
 KEY = {"pk": {"S": "é😀"}, "sk": {"S": "#"}}
 ITEM = KEY | {
@@ -17,7 +17,11 @@ ITEM = KEY | {
 
 @pytest.fixture
 def clients(world):
-    return table.client(), boto3.client("dynamodb")
+    """Of a session of their own, so that they call over a socket and skip no step."""
+    session = boto3.Session()
+    ours = session.client("dynamodb", config=aws._CONFIG)
+    table_json.install(ours)
+    return ours, session.client("dynamodb")
 
 
 def test_each_reads_what_the_other_wrote(clients):
