@@ -96,6 +96,25 @@ def test_a_duplicate_is_asked_for_and_its_failure_outlasts_the_drawer(reader, ac
     assert len(lost) == 1
 
 
+def test_a_duplicate_whose_answer_is_lost_stays_in_doubt_if_no_attempt_shows(
+    visitor, acme, receiver
+):
+    hook = acme.webhook(receiver, profile="standard")
+    acme.deliver()
+    visitor.page.clock.install(time=time.time())
+    open_log(visitor, hook)
+    visitor.click("page.published")
+    visitor.click("Send again…")
+
+    def is_in_doubt():
+        visitor.page.clock.run_for(2000)
+        return "may or may not have been done" in visitor.page.inner_text("body")
+
+    with visitor.losing_answers("POST", "/redeliver"):
+        visitor.click("Send a duplicate")
+        eventually(is_in_doubt)
+
+
 def test_a_stale_row_and_a_lagging_index_cause_no_duplicate(reader, acme, receiver, aws_calls):
     acme.world.stop_clock()
     hook = acme.webhook(receiver, profile="standard")

@@ -2,7 +2,7 @@
 
 import { actionButton, changing } from "../../common/actions.js";
 import { h } from "../../common/dom.js";
-import { isInDoubt, sleep } from "../../common/http.js";
+import { explain, isInDoubt, sleep } from "../../common/http.js";
 import { refreshAll } from "../../common/live.js";
 import { cancelButton, openDialog, toast } from "../../common/overlays.js";
 import { answerOf } from "../parts.js";
@@ -39,16 +39,20 @@ export function retryButton({ id, state, webhook_id: webhook }) {
 async function retry(names) {
   const before = await onceAgreed(names);
   if (!before) return refreshAll();
+  /** @type {[Tone, string]} */
+  let withNoOutcome = ["plain", t("retryQueued")];
   try {
     await changing(() => api("POST H/deliveries/{delivery}/redeliver", names));
   } catch (error) {
     if (!isInDoubt(error)) throw error;
     const now = await read(names).catch(() => before);
     const hasStarted = now.state === "pending" || now.attempt_count > before.attempt_count;
-    if (!hasStarted) throw error;
+    // A duplicate leaves the state as it was, so only its outcome can show that it has started.
+    if (!hasStarted && now.state !== "succeeded") throw error;
+    if (!hasStarted) withNoOutcome = ["bad", explain(error)];
   }
   // Not awaited, and tied to no view: the outcome is told wherever the user has gone by then.
-  report(names, before.attempt_count);
+  report(names, before.attempt_count, withNoOutcome);
 }
 
 /**
@@ -88,9 +92,10 @@ function ask(question) {
 /**
  * @param {Names} names
  * @param {number} count How many attempts it had before.
+ * @param {[Tone, string]} withNoOutcome
  */
-async function report(names, count) {
-  const [tone, text] = (await outcomeOf(names, count)) ?? ["plain", t("retryQueued")];
+async function report(names, count, withNoOutcome) {
+  const [tone, text] = (await outcomeOf(names, count)) ?? withNoOutcome;
   if (hasEnded()) return;
   await refreshAll();
   toast(tone, text);
