@@ -89,6 +89,23 @@ def test_doctor_shows_why_messages_were_refused_and_a_redrive_sends_each_once(
     assert (len(receiver.arrivals), len(world.operator.all(f"{acme.path}/events"))) == (3, 1)
 
 
+def test_a_redrive_leaves_a_message_that_has_no_room_for_its_first_id_and_time(
+    with_stack, world, receiver
+):
+    event = json.dumps({"workspace": "late", "type": "page.published", "data": 1})
+    for body in (event, event.ljust(1024 * 1024)):
+        world.put_message("Intake", body)
+    world.drain()
+    world.customer("late").webhook(receiver)
+
+    (found,) = problems(with_stack, "--stack", "prod", "--redrive").values()
+    world.drain()
+
+    assert found["detail"].startswith("1 of 2 moved")
+    assert "too near 1 MiB" in found["advice"]
+    assert (len(receiver.arrivals), world.queue_depth("IntakeDeadLetter")) == (1, 1)
+
+
 def findings(command):
     result = command.run("doctor", "--json", "--stack", "prod")
     return {one["check"]: one for one in json.loads(result.stdout)}

@@ -31,10 +31,13 @@ def reasons(queue_url: str, count: int) -> dict[str | None, list[str]]:
     return by_reason
 
 
-def move(source: str, target: str, count: int) -> int:
-    """A message is deleted only once its copy is queued, so an interruption loses none."""
+def move(source: str, target: str, count: int) -> tuple[int, int]:
+    """How many were moved, and how many stay because their first id and time would not fit.
 
-    def move_one(message: Message) -> None:
+    A message is deleted only once its copy is queued, so an interruption loses none.
+    """
+
+    def move_one(message: Message) -> bool:
         system = dict(message["Attributes"])
         sent_at = system.pop("SentTimestamp")
         kept = {
@@ -43,10 +46,14 @@ def move(source: str, target: str, count: int) -> int:
         }
         # Not in a batch, which holds no more bytes than a single message may have.
         copy = intake_queue.with_attributes(message["Body"], kept)
+        if copy["MessageAttributes"].keys() != kept.keys():
+            return False
         aws.client("sqs").send_message(QueueUrl=target, **copy, **system)
         aws.client("sqs").delete_message(QueueUrl=source, ReceiptHandle=message["ReceiptHandle"])
+        return True
 
-    return sum(len(side_by_side(move_one, some)) for some in _received(source, count))
+    moved = [one for some in _received(source, count) for one in side_by_side(move_one, some)]
+    return moved.count(True), moved.count(False)
 
 
 def _received(queue_url: str, count: int) -> Iterator[list[Message]]:

@@ -83,10 +83,17 @@ def _check_dead_letters(
 
 
 def _redrive(check: str, dead_url: str, queue_url: str, count: int) -> Finding:
-    moved = dead_letters.move(dead_url, queue_url, count)
+    moved, too_large = dead_letters.move(dead_url, queue_url, count)
     detail = f"{moved:,} of {count:,} moved back to the queue"
-    if moved < count:
+    if moved + too_large < count:
         return Finding(check, "problem", detail, "Run it again for the rest.")
+    if too_large:
+        advice = (
+            "The rest are too near 1 MiB to carry their first id and time, without which they "
+            f"could go out twice or to a newer workspace. Read them from {dead_url}, and publish "
+            "those that are still wanted through the API."
+        )
+        return Finding(check, "problem", detail, advice)
     return Finding(check, "ok", detail)
 
 
