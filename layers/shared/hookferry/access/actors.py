@@ -159,6 +159,9 @@ def _session_actor(token: str) -> Actor | None:
     session = credential_rows.get_session(locator_of(token, SESSION_PREFIX), hash_token(token))
     if session is None or _has_lost_its_key(session):
         return None
+    # Release 0.1 did not note which key opened a session, so it may have been the operator key.
+    if session.opened_by is None and not vault.has_first_operator_key():
+        return None
     if session.console_id and _get_console(session.console_id) is None:
         return None
     key_id = ids.parse(session.opened_by or "")

@@ -52,7 +52,7 @@ class _Secret:
 
 @cache
 def _operator_keys() -> _Secret:
-    """Holds `key`, and after a rotation `old_key` and `old_key_until`."""
+    """Holds `key`, and after a rotation `old_key`, `old_key_until` and `first_key_until`."""
     return _Secret(environment().operator_key_arn)
 
 
@@ -76,11 +76,20 @@ def _opens(token_hash: str, max_age: float) -> bool:
     return any(hmac.compare_digest(token_hash, one) for one in hashes)
 
 
+def has_first_operator_key() -> bool:
+    """Whether the key that the stack was made with, or upgraded from 0.1 with, still works."""
+    return bool(clock.now() < _operator_keys().read().get("first_key_until", math.inf))
+
+
 def rotate_operator_key(overlap: int) -> str:
     """Make a new operator key. The old one works for `overlap` more."""
-    old_key = _operator_keys().read(max_age=0)["key"]
-    key = secrets.token_hex(24)
-    _operator_keys().write({"key": key, "old_key": old_key, "old_key_until": clock.now() + overlap})
+    stored = _operator_keys().read(max_age=0)
+    key, until = secrets.token_hex(24), clock.now() + overlap
+    ends = {
+        "old_key_until": until,
+        "first_key_until": min(stored.get("first_key_until", until), until),
+    }
+    _operator_keys().write({"key": key, "old_key": stored["key"], **ends})
     return key
 
 
