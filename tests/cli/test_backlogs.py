@@ -44,7 +44,7 @@ def test_a_pause_outside_its_limits_changes_nothing(acme, in_acme, receiver):
 def test_a_count_that_is_a_lower_bound_says_so(acme, receiver):
     backlog = {"waiting": 1100, "oldest_at": "noon", "reason": "down"}
     words = in_words(acme.webhook(receiver).read() | {"backlog": backlog})
-    assert words["backlog"] == "1,100 or more waiting since noon: the receiver is down"
+    assert words["backlog"] == "1,100 or more waiting since noon: the receiver seems to be down"
 
 
 def test_limits_and_order_are_set_kept_and_taken_back(in_acme, receiver):

@@ -42,7 +42,7 @@ _STOP_REASONS = {
 }
 _HOLDS = {
     "paused": "The job waits until the webhook is resumed.",
-    "down": "The job waits, because the receiver is down.",
+    "down": "The job waits, because the receiver seems to be down.",
     "retry_after": "The job waits for as long as the receiver has asked.",
 }
 

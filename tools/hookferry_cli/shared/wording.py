@@ -8,7 +8,7 @@ WAITING_FOR = {
     "receiver": "the receiver gets them as fast as it can take them",
     "rate_limit": "the rate limit spaces them out",
     "retry_after": "the receiver asked for a break",
-    "down": "the receiver is down",
+    "down": "the receiver seems to be down",
     "paused": "the webhook is paused",
     "order": "an earlier event with the same ordering key has not ended",
 }

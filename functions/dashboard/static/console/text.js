@@ -54,7 +54,7 @@ export const t = translator(SHARED, {
   "waitingFor.receiver": ["the receiver has yet to take them", "受信側の処理待ち"],
   "waitingFor.rate_limit": ["rate limit", "送信レートの上限"],
   "waitingFor.retry_after": ["the receiver asked for a break", "受信側が指定した時刻待ち"],
-  "waitingFor.down": ["the receiver is down", "受信側の復旧待ち"],
+  "waitingFor.down": ["the receiver seems to be down", "受信側が停止している可能性"],
   "waitingFor.paused": ["paused", "一時停止中"],
   "waitingFor.order": ["an earlier event goes first", "先のイベントの完了待ち"],
 

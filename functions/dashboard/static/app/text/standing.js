@@ -30,7 +30,7 @@ export const STANDING = {
   "waits.receiver": ["The receiver is busy with earlier ones.", "先の配信の処理を待っています。"],
   "waits.rate_limit": ["The rate limit applies.", "送信レートの上限に達しています。"],
   "waits.retry_after": ["The server asked for a break.", "サーバーが指定した時刻を待っています。"],
-  "waits.down": ["The receiver is down.", "送信先の復旧を待っています。"],
+  "waits.down": ["The receiver seems to be down.", "送信先が停止しているとみられます。"],
   "waits.paused": ["The webhook is paused.", "Webhookが一時停止中です。"],
   "waits.order": ["An earlier event goes first.", "先のイベントの完了を待っています。"],
   "waits.poll": [
