@@ -21,6 +21,8 @@ _TOKEN = as_json(200, access_token="token", token_type="Bearer")
 def take(world):
     """Empties the queues."""
     secret = boto3.client("secretsmanager").get_secret_value(SecretId="MasterKey")
+    messages = {queue: world.take_messages(queue) for queue in QUEUES}
+    assert not any(map(world.queue_depth, QUEUES)), "A delayed message would be left out."
     return {
         "made_at": time.time(),
         "master_keys": secret["SecretString"],
@@ -32,7 +34,7 @@ def take(world):
             one.key: base64.b64encode(one.get()["Body"].read()).decode()
             for one in _bucket(world).objects.all()
         },
-        "messages": {queue: world.take_messages(queue) for queue in QUEUES},
+        "messages": messages,
     }
 
 

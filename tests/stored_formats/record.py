@@ -5,21 +5,27 @@ Do that in each release that stores something new, after adding it here. Old dum
 
 import json
 
+import pytest
+
 from hookferry import __version__
 from hookferry.platform import vault
 from tests.platform.test_background_faults import store
 from tests.platform.test_unreadable_rows import damage
 from tests.stored_formats import dumps
 from tests.stored_formats.backlog_scene import BacklogScene
+from tests.support.aws_accounts import AWS_OFFERED
 from tests.support.formats import PROFILES
-from tests.support.world import MINUTE
+from tests.support.world import HOUR, MINUTE
 
+CONFIG = f"customers_may_replay = true\n{AWS_OFFERED}"
 SINCE = {"since": "2020-01-01T00:00:00Z"}
 
 
 def answer(request):
     if request.arrival.path == "/gone":
         return 410
+    if request.arrival.path == "/down":
+        return 502
     failing = b'"failing"' in request.arrival.body and request.arrival.path != "/notices"
     return 500 if failing else 200, b"to-be-erased" if b"erased" in request.arrival.body else b"ok"
 
@@ -104,10 +110,14 @@ class Scene:
         }
 
 
+@pytest.mark.config(CONFIG)
 def test_record_a_dump(world, receiver):
     path = dumps.FOLDER / f"{__version__}.json"
     assert not path.exists(), "A release's dump is never recorded again."
     world.stop_clock()
+    world.skip_to_next(HOUR)
+    world.skip(9 * MINUTE)  # The counts' job, which ends a round of ten, is then due in the dump.
+    world.skip(0.0005)  # At a millisecond's edge, rounding would change the time of a restore.
     receiver.answer = answer
     backlogs = BacklogScene(world)
     scene = Scene(world)
@@ -126,6 +136,7 @@ def test_record_a_dump(world, receiver):
     dump = dumps.take(world)
     dumps.restore(world, dump)
     secrets = {name: hook.secret for name, hook in scene.hooks.items()}
-    dump |= {"reads": reads, "secrets": secrets, "outcome": dumps.run_on(world, receiver)}
+    dump |= {"config": CONFIG, "reads": reads, "secrets": secrets}
+    dump["outcome"] = dumps.run_on(world, receiver)
 
     path.write_text(json.dumps(dump, ensure_ascii=False, separators=(",", ":")) + "\n", "utf-8")

@@ -17,7 +17,12 @@ def as_far_as(recorded, answer):
     return answer
 
 
-@pytest.mark.parametrize("path", sorted(dumps.FOLDER.glob("*.json")), ids=lambda path: path.stem)
+def under_its_config(path):
+    config = json.loads(path.read_text("utf-8")).get("config", "")
+    return pytest.param(path, id=path.stem, marks=pytest.mark.config(config))
+
+
+@pytest.mark.parametrize("path", [under_its_config(p) for p in sorted(dumps.FOLDER.glob("*.json"))])
 def test_a_dump_reads_as_it_did_and_its_waiting_work_is_done(world, receiver, path):
     dump = json.loads(path.read_text("utf-8"))
     dumps.restore(world, dump)
