@@ -154,6 +154,7 @@ Globals:
         PROBES_QUEUE_URL: !Ref ProbesQueue
         RETRIES_QUEUE_URL: !Ref RetriesQueue
         JOBS_QUEUE_URL: !Ref JobsQueue
+        DELIVERIES_DEAD_LETTER_QUEUE_URL: !Ref DeliveriesDeadLetterQueue
         INTAKE_DEAD_LETTER_QUEUE_URL: !Ref IntakeDeadLetterQueue
         PAYLOAD_BUCKET: &bucket-name !If [MakesBucket, !Ref PayloadBucket, !Ref KeptPayloadBucketName]
         OPERATOR_KEY_ARN: !Ref OperatorKey
@@ -956,6 +957,9 @@ Resources:
             - Effect: Allow
               Action: sqs:SendMessage
               Resource: *queues
+            - Effect: Allow
+              Action: sqs:GetQueueAttributes
+              Resource: [!GetAtt DeliveriesDeadLetterQueue.Arn]
         - !If
           - HasMailSender
           - Statement:

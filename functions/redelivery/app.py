@@ -31,7 +31,7 @@ def redeliver() -> DeliveryOut:
 def recover(body: RecoverIn) -> JobOut:
     """Give every failed, skipped or retrying delivery an attempt now
     It starts with one request, and uses no delivery's last attempt before one has succeeded.
-    A delivery that is `failed` because no worker ever got it is left to replay.
+    A delivery that is `failed` because no worker ever got it is left to a redrive or a replay.
     """
     return JobOut.of(
         *manage.start_recover(api.call.actor, *api.call.webhook_path, body.since, body.until)

@@ -56,8 +56,8 @@ class JobOut(BaseModel):
     waiting_for: WaitingFor | None = Field(description="The pause or hold that keeps it back.")
     undelivered: int | None = Field(
         description="Once a recover has finished, the events in its range that have still not "
-        "arrived. Of those that wait for a first attempt, it reads only the first 2,000. It "
-        "leaves out those that no worker ever got, as after a 5xx from publishing."
+        "arrived. Of those that wait for a first attempt, it reads only the first 2,000. An "
+        "event whose publish got a 5xx was not accepted, and may be left out."
     )
     dead: int | None = Field(description="Those of them that have no attempt left.")
     created_at: TimeOut

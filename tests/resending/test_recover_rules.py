@@ -1,5 +1,6 @@
 """Whom a recover tries first, what it spares, when it waits, and what it says is left."""
 
+import boto3
 import pytest
 
 from tests.support.world import DAY, HOUR, MINUTE
@@ -54,6 +55,36 @@ def test_a_retry_that_fails_early_keeps_its_time_and_is_tried_only_once(acme, re
     assert outcome(finish_soon(acme, recover(hook))) == ("done", 0, 2, 2)
     assert [one["next_attempt_at"] for one in hook.deliveries()] == due
     assert len(receiver.arrivals) == 2
+
+
+def test_deliveries_in_dead_letters_count_as_undelivered_until_they_are_redriven(acme, receiver):
+    hook = fail(acme, receiver, 1)
+    acme.webhook(receiver, ["post.created"])
+    acme.deliver()
+    acme.publish_many(100, "post.deleted")
+    acme.world.drain()
+    hook.change(events=["page.published"])
+    acme.publish_many(2)
+    acme.publish(event_type="post.created")
+    for message in acme.world.take_messages("Deliveries"):
+        acme.world.put_message("DeliveriesDeadLetter", message)
+    acme.world.skip(2 * HOUR)
+
+    assert outcome(finish_soon(acme, recover(hook))) == ("done", 1, 0, 2)
+
+    for message in take_dead_letters(acme.world):
+        acme.world.put_message("Deliveries", message)
+    acme.world.drain()
+    acme.world.put_message("DeliveriesDeadLetter", "of another workspace")
+
+    assert outcome(finish_soon(acme, recover(hook))) == ("done", 0, 0, 0)
+
+
+def take_dead_letters(world):
+    sqs, url = boto3.client("sqs"), world.queue_url("DeliveriesDeadLetter")
+    messages = sqs.receive_message(QueueUrl=url, MaxNumberOfMessages=10)["Messages"]
+    sqs.purge_queue(QueueUrl=url)
+    return [message["Body"] for message in messages]
 
 
 def leave_one_attempt(acme, receiver, hook, deliveries):

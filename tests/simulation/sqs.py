@@ -50,6 +50,15 @@ class Queues:
         self.refusals.append((json.loads(request["MessageBody"])["id"], reason))
         return {}
 
+    def get_queue_attributes(self, request):
+        """Only for a dead-letter queue."""
+        count = sum(
+            self._properties[queue]["RedrivePolicy"]["deadLetterTargetArn"]["Fn::GetAtt"]
+            == request["QueueUrl"].rpartition("/")[2] + ".Arn"
+            for queue, _ in self.dead_letters
+        )
+        return {"Attributes": {"ApproximateNumberOfMessages": str(count)}}
+
     def send_event(self, event):
         """As the operator's backend does."""
         for _ in range(1 + self._faults.strikes("message repeated", weight=2)):

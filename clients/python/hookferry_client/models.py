@@ -327,7 +327,7 @@ class JobOut(TypedDict):
     waiting_for: Literal["receiver", "rate_limit", "retry_after", "down", "paused", "order"] | None
     """The pause or hold that keeps it back."""
     undelivered: int | None
-    """Once a recover has finished, the events in its range that have still not arrived. Of those that wait for a first attempt, it reads only the first 2,000. It leaves out those that no worker ever got, as after a 5xx from publishing."""
+    """Once a recover has finished, the events in its range that have still not arrived. Of those that wait for a first attempt, it reads only the first 2,000. An event whose publish got a 5xx was not accepted, and may be left out."""
     dead: int | None
     """Those of them that have no attempt left."""
     created_at: str

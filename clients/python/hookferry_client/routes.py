@@ -56,7 +56,7 @@ class Routes(Transport):
     ) -> models.JobOut:
         """Give every failed, skipped or retrying delivery an attempt now. It starts with one
         request, and uses no delivery's last attempt before one has succeeded. A delivery that
-        is `failed` because no worker ever got it is left to replay."""
+        is `failed` because no worker ever got it is left to a redrive or a replay."""
         return cast(
             "models.JobOut",
             self._call(

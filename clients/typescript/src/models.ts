@@ -753,7 +753,7 @@ export interface components {
             waiting_for: ("receiver" | "rate_limit" | "retry_after" | "down" | "paused" | "order") | null;
             /**
              * Undelivered
-             * @description Once a recover has finished, the events in its range that have still not arrived. Of those that wait for a first attempt, it reads only the first 2,000. It leaves out those that no worker ever got, as after a 5xx from publishing.
+             * @description Once a recover has finished, the events in its range that have still not arrived. Of those that wait for a first attempt, it reads only the first 2,000. An event whose publish got a 5xx was not accepted, and may be left out.
              */
             undelivered: number | null;
             /**

@@ -32,7 +32,7 @@ export class Routes extends Transport {
 
   /** Give every failed, skipped or retrying delivery an attempt now. It starts with one
    * request, and uses no delivery's last attempt before one has succeeded. A delivery that is
-   * `failed` because no worker ever got it is left to replay. */
+   * `failed` because no worker ever got it is left to a redrive or a replay. */
   async recover(workspace: string, webhook: string, body: models.RecoverIn = {}, options: CallOptions = {}): Promise<models.JobOut> {
     return this.call("POST", apiPath("workspaces", workspace, "webhooks", webhook, "recover"), { body, signal: options.signal });
   }

@@ -43,6 +43,7 @@ def inside_stack(stack: StackAddress) -> Iterator[dict[str, str]]:
         with mock.patch.dict(
             os.environ,
             variables,
+            DELIVERIES_DEAD_LETTER_QUEUE_URL="",
             INTAKE_DEAD_LETTER_QUEUE_URL="",
             MAIL_SENDER="",
             MAY_ASSUME_ROLES="false",

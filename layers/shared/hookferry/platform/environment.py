@@ -15,6 +15,7 @@ class Environment(msgspec.Struct, frozen=True, rename="upper"):
     deliveries_queue_url: str
     retries_queue_url: str
     jobs_queue_url: str
+    deliveries_dead_letter_queue_url: str
     intake_dead_letter_queue_url: str
     payload_bucket: str
     operator_key_arn: str

@@ -91,6 +91,15 @@ def send(wakeups: Iterable[Wakeup]) -> set[Wakeup]:
     return {wakeup for batch in unsent for message in batch for wakeup in message}
 
 
+def may_have_dead_tickets() -> bool:
+    """Whether any message lies in the dead-letter queue of first attempts."""
+    answer = aws.client("sqs").get_queue_attributes(
+        QueueUrl=environment().deliveries_dead_letter_queue_url,
+        AttributeNames=["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"],
+    )
+    return any(map(int, answer["Attributes"].values()))
+
+
 def received(event: Mapping[str, Any]) -> dict[str, Message | None]:
     """A Lambda event's messages by id, with None for one that is not ours."""
     return {record["messageId"]: _decode(record) for record in records(event)}

@@ -28,6 +28,8 @@ class Undelivered(Record, frozen=True, kw_only=True):
 
     events: int = 0
     dead: int = 0
+    reads_events: bool = False
+    """Whether the cursor is still in the workspace's events. The webhook's log comes next."""
     cursor: str | None = None
     is_complete: bool = False
 

@@ -6,7 +6,8 @@ from itertools import chain, islice
 from hookferry.deliveries import log, log_pages
 from hookferry.deliveries.backlog import entries, lines
 from hookferry.deliveries.delivery import State
-from hookferry.platform import ids
+from hookferry.events import event_rows
+from hookferry.platform import clock, ids, queues
 from hookferry.platform.grouping import chunks
 from hookferry.platform.records import WorkspaceRef
 from hookferry.resending import history
@@ -20,7 +21,11 @@ _MOST_ENTRIES_READ = 2000
 
 
 def count_more(workspace: WorkspaceRef, task: Recover) -> Undelivered:
-    count = task.undelivered or Undelivered(events=_count_waiting(workspace, task))
+    count = task.undelivered or Undelivered(
+        events=_count_waiting(workspace, task), reads_events=queues.may_have_dead_tickets()
+    )
+    if count.reads_events:
+        return _count_never_sent(workspace, task, count)
     window = task.window(_DELIVERIES_PER_STEP, count.cursor)
     page = log_pages.page_chains(workspace, task.webhook_tag, window, _STATES)
     for group in chunks(page.items, _EVENTS_PER_READ):
@@ -51,6 +56,26 @@ def _count_waiting(workspace: WorkspaceRef, task: Recover) -> int:
     """Those that have no row yet, and so are in no index."""
     waiting = set(waiting_for_first_attempt(workspace, task))
     return list(log.readable_deliveries(workspace, waiting).values()).count(None)
+
+
+def _count_never_sent(workspace: WorkspaceRef, task: Recover, count: Undelivered) -> Undelivered:
+    """A delivery whose ticket is a dead letter has no row and no entry, so only its event shows it.
+
+    Reading every event in the range is slow, and so is done only while there are dead letters.
+    """
+    page = event_rows.page(workspace, task.window(_EVENTS_PER_READ, count.cursor))
+    # Past an event's own expiry, a missing row may be a success that has expired.
+    events = [one for one in page.items if not one.test and clock.now() < one.expires_at]
+    counted = set(waiting_for_first_attempt(workspace, task))
+    never_sent = sum(
+        not found.deliveries and bool(found.without_row) and counted.isdisjoint(found.without_row)
+        for found in history.of_events(workspace, task.webhook_tag, events).values()
+    )
+    return count.but(
+        events=count.events + never_sent,
+        cursor=page.next_cursor,
+        reads_events=page.next_cursor is not None,
+    )
 
 
 def _in_range(task: Recover, delivery_id: str) -> bool:
