@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from hookferry.access import credential_rows
-from hookferry.access.credentials import ApiKey, Session, hash_token
+from hookferry.access.credentials import ApiKey, Session
 from hookferry.config import settings
 from hookferry.deliveries import log
 from hookferry.deliveries.backlog import adding, head
@@ -18,6 +18,7 @@ from hookferry.platform import clock, ids, jobs
 from hookferry.platform.jobs import Job
 from hookferry.platform.schedule import Schedule
 from hookferry.platform.unit_of_work import Change, Outbox, commit
+from hookferry.platform.vault import hash_token
 from hookferry.resending.tasks import Recover
 from hookferry.webhooks import webhook_rows, webhook_secrets
 from hookferry.webhooks.webhook import Webhook

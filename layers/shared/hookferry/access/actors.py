@@ -16,7 +16,6 @@ from hookferry.access.credentials import (
     Role,
     Scope,
     Session,
-    hash_token,
     locator_of,
 )
 from hookferry.config import settings
@@ -24,6 +23,7 @@ from hookferry.platform import ids, vault
 from hookferry.platform.errors import Problem, not_found
 from hookferry.platform.ids import OPERATOR_WORKSPACE
 from hookferry.platform.records import WorkspaceRef
+from hookferry.platform.vault import hash_token
 
 _BEARER = re.compile(r"bearer +([A-Za-z0-9._-]{16,200})", re.IGNORECASE)
 _GRANTS: dict[Role, tuple[Scope, ...]] = {

@@ -1,6 +1,5 @@
 """API keys and sessions. A token says where its row is; only its hash is stored."""
 
-import hashlib
 import secrets
 from typing import Literal
 
@@ -59,8 +58,3 @@ def new_token(prefix: str, locator: str) -> str:
 
 def locator_of(token: str, prefix: str) -> str:
     return token.removeprefix(prefix).partition(".")[0]
-
-
-def hash_token(token: str) -> str:
-    # A token has 256 random bits, so a fast hash with no salt is enough.
-    return hashlib.sha256(token.encode()).hexdigest()

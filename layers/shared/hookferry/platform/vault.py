@@ -62,6 +62,11 @@ def _master_keys() -> _Secret:
     return _Secret(environment().master_key_arn)
 
 
+def hash_token(token: str) -> str:
+    # A token is long and random, so a fast hash with no salt is enough.
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
 def has_operator_key(token_hash: str) -> bool:
     """Whether an operator key with this SHA-256 works."""
     return _opens(token_hash, CACHE_SECONDS) or _opens(token_hash, RECHECK_SECONDS)
@@ -72,8 +77,7 @@ def _opens(token_hash: str, max_age: float) -> bool:
     keys = [stored["key"]]
     if clock.now() < stored.get("old_key_until", 0):
         keys.append(stored["old_key"])
-    hashes = (hashlib.sha256(key.encode()).hexdigest() for key in keys)
-    return any(hmac.compare_digest(token_hash, one) for one in hashes)
+    return any(hmac.compare_digest(token_hash, hash_token(key)) for key in keys)
 
 
 def has_first_operator_key() -> bool:

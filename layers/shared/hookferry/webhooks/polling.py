@@ -4,13 +4,14 @@ import hmac
 from contextlib import suppress
 
 from hookferry.access.actors import Actor, unauthorized
-from hookferry.access.credentials import POLL_PREFIX, hash_token, new_token
+from hookferry.access.credentials import POLL_PREFIX, new_token
 from hookferry.destinations.kinds import Poll
 from hookferry.platform import clock, jobs
 from hookferry.platform.errors import Problem
 from hookferry.platform.jobs import Job
 from hookferry.platform.records import WorkspaceRef
 from hookferry.platform.unit_of_work import Change, ConflictError, Decision, commit
+from hookferry.platform.vault import hash_token
 from hookferry.webhooks import webhook_rows
 from hookferry.webhooks.auditing import put_audited
 from hookferry.webhooks.lookup import find_webhook

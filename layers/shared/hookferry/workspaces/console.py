@@ -6,13 +6,13 @@ from hookferry.access.credentials import (
     CONSOLE_PREFIX,
     ConsoleSession,
     Session,
-    hash_token,
     new_token,
 )
 from hookferry.audit import entries as audit
 from hookferry.platform import clock, ids
 from hookferry.platform.grouping import chunks
 from hookferry.platform.unit_of_work import commit, until_no_conflict
+from hookferry.platform.vault import hash_token
 from hookferry.workspaces import sessions
 from hookferry.workspaces.lookup import find_workspace
 

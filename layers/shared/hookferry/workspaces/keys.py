@@ -8,7 +8,6 @@ from hookferry.access.credentials import (
     KEY_PREFIX,
     ApiKey,
     Scope,
-    hash_token,
     new_token,
     spell_key_id,
 )
@@ -19,6 +18,7 @@ from hookferry.platform.errors import not_found
 from hookferry.platform.items import UnreadableError
 from hookferry.platform.records import Record, WorkspaceRef
 from hookferry.platform.unit_of_work import Change, commit, until_no_conflict
+from hookferry.platform.vault import hash_token
 from hookferry.workspaces import workspace_rows
 from hookferry.workspaces.lookup import find_workspace
 

@@ -2,11 +2,12 @@
 
 from hookferry.access import credential_rows
 from hookferry.access.actors import Actor
-from hookferry.access.credentials import SESSION_PREFIX, Role, Session, hash_token, new_token
+from hookferry.access.credentials import SESSION_PREFIX, Role, Session, new_token
 from hookferry.audit import entries as audit
 from hookferry.platform import clock, pasted
 from hookferry.platform.records import WorkspaceRef
 from hookferry.platform.unit_of_work import commit
+from hookferry.platform.vault import hash_token
 from hookferry.workspaces.lookup import find_workspace
 
 
